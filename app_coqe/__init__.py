@@ -1,0 +1,1 @@
+"""The `coqe` command: files in and out, long runs and the report."""

@@ -1,0 +1,43 @@
+from setuptools import find_packages, setup
+
+EXTRAS = {
+    "bi": ["nltk>=3.9", "rjieba>=0.2"],
+    "dask": ["dask[distributed]>=2025.1"],
+}
+DEVELOPMENT = ["hypothesis", "import-linter", "mypy", "playwright", "pytest", "ruff"]
+
+setup(
+    name="coqe",
+    version="0.1.0",
+    description="Find comparisons in English and Chinese product reviews",
+    license="Apache-2.0",
+    python_requires=">=3.11",
+    packages=find_packages(include=["*_coqe", "*_coqe.*"]),
+    package_data={
+        "": ["*.css", "*.html", "*.js", "*.json", "*.jsonl", "*.md", "*.safetensors"]
+        + ["*.toml", "*.tsv", "*.txt", "*.xml"]
+    },
+    install_requires=[
+        "accelerate>=1.16",
+        "datasets>=5.2",
+        "evaluate>=0.4.6",
+        "huggingface_hub>=2.9",
+        "jinja2>=3.1",
+        "numpy>=2",
+        "onnx>=1.18",
+        "onnxruntime>=1.32",
+        "opencc>=1.1.9",
+        "pyarrow>=21",
+        "python-calamine>=0.4",
+        "pytorch-crf>=0.7.2",
+        "rapidfuzz>=3",
+        "tokenizers>=0.22",
+        "torch>=2.13",
+        "tqdm>=4.66",
+        "transformers>=5.27,<6",
+        "typer>=0.16",
+        "xlsxwriter>=3.2",
+    ],
+    extras_require={**EXTRAS, "dev": DEVELOPMENT + sum(EXTRAS.values(), [])},
+    entry_points={"console_scripts": ["coqe = app_coqe.cli:main"]},
+)
