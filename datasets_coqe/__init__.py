@@ -1,0 +1,1 @@
+"""Readers for the COQE corpora and for users' labelled data."""
