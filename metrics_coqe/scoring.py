@@ -26,7 +26,12 @@ def score(
     `loose` counts quintuples as the authors' code does. `macro` adds `exact_quintuple_macro_f1`,
     the mean over the preference labels that occur in either list.
     """
-    pairs = align(predictions, references)
+    return score_pairs(align(predictions, references), loose, macro)
+
+
+def score_pairs(
+    pairs: Iterable[tuple[Sentence, Sentence]], loose: bool = False, macro: bool = False
+) -> dict[str, float]:
     return summarise(add(count(predicted, gold, loose) for predicted, gold in pairs), macro)
 
 
