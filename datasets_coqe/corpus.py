@@ -34,9 +34,13 @@ def read_corpus(name: str, split: str, data_dir: str | Path | None = None) -> li
 def corpus_file(name: str, split: str, data_dir: str | Path | None = None) -> Path:
     if name not in CORPORA:
         raise ValueError(f"Unknown corpus {name!r}: choose from {', '.join(CORPORA)}")
+    check_split(split)
+    return locate(f"{name.capitalize()}-COQE/{SPLITS[split]}", data_dir)
+
+
+def check_split(split: str) -> None:
     if split not in SPLITS:
         raise ValueError(f"Unknown split {split!r}: choose from {', '.join(SPLITS)}")
-    return locate(f"{name.capitalize()}-COQE/{SPLITS[split]}", data_dir)
 
 
 def read_file(path: Path, notation: Notation) -> list[Record]:
