@@ -1,0 +1,79 @@
+"""`coqe report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+
+def report(
+    files: Annotated[
+        list[Path],
+        typer.Argument(help="Files of reviews, or JSONL results of coqe extract; - is stdin."),
+    ],
+    outputs: Annotated[
+        list[Path] | None,
+        Option(
+            "--output",
+            "-o",
+            help="An .html page or .xlsx tables; repeat it for both.",
+            show_default="report.html",
+            readable=False,
+        ),
+    ] = None,
+    text_column: Annotated[
+        list[str] | None, Option(help="The column of reviews. Repeat it if the files differ.")
+    ] = None,
+    product_column: Annotated[
+        str | None, Option(help="The column of products. Found if it is obvious; '' for none.")
+    ] = None,
+    product: Annotated[
+        str | None, Option(help="The product under review. With a column, keep only its reviews.")
+    ] = None,
+    filters: Annotated[
+        list[str] | None,
+        Option("--filter", help="A column to filter by; repeat it. No other enters the report."),
+    ] = None,
+    aliases: Annotated[Path | None, Option(help="A table with name and product columns.")] = None,
+    corrections: Annotated[Path | None, Option(help="A table with id and action columns.")] = None,
+    aspects: Annotated[Path | None, Option(help="A TOML file of your own aspect groups.")] = None,
+    min_count: Annotated[
+        int, Option(min=1, help="The fewest wins and losses behind a strength or a weakness.")
+    ] = 5,
+    threshold: Annotated[
+        float | None, Option(min=0, max=1, help="The lowest score to keep.")
+    ] = None,
+    title: Annotated[str, Option(help="The page's heading.")] = "",
+    model: Annotated[
+        str | None, Option(help="A folder or a Hub name, in place of the shipped model.")
+    ] = None,
+    extent: Annotated[
+        bool, Option("--extent", help="Mark by how much, in Chinese 比 comparisons.")
+    ] = False,
+    encoding: Annotated[
+        str | None, Option(help="Such as gbk or cp1252. Detected if not given.")
+    ] = None,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Replace an output that exists.")
+    ] = False,
+) -> None:
+    """Write a report of who beats whom, on what."""
+    from app_coqe.report.build import Settings
+    from app_coqe.report.job import ReportJob
+    from app_coqe.runs.extraction import Options
+
+    settings = Settings(
+        product_column,
+        product,
+        filters or (),
+        aliases,
+        corrections,
+        aspects,
+        threshold or 0,
+        min_count,
+    )
+    options = Options(model=model, threshold=threshold, extent=extent)
+    targets = list(dict.fromkeys(outputs or [Path("report.html")]))
+    job = ReportJob(files, targets, settings, options, text_column, encoding, title, overwrite)
+    raise typer.Exit(job.run())

@@ -1,0 +1,97 @@
+"""Matches the names that reviewers type to products."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from .names import Name, NameReader
+from .wording import HAN, fold
+
+Shelf = dict[str, list[tuple[Name, str]]]  # short form of a code: the products it could mean
+
+
+class Catalogue:
+    """The reviewed products, and the rivals that reviews name besides."""
+
+    def __init__(self, titles: Iterable[str], reader: NameReader) -> None:
+        self.reader = reader
+        self.brand_of: dict[str, str] = {}
+        self._names: dict[str, list[Name]] = defaultdict(list)
+        self._listed: Shelf = defaultdict(list)
+        self._rivals: Shelf = defaultdict(list)
+        for title in titles:
+            # "EOS 300D (Digital Rebel / Kiss Digital)" is one product with three names.
+            main, *others = map(reader.title, re.split(r"[()（）]| / ", title))
+            self._add(self._listed, main, title)
+            for name in others:
+                if name.words or (name.code and not name.model.isdigit()):
+                    self._add(self._listed, replace(name, brand=name.brand or main.brand), title)
+
+    def _add(self, shelf: Shelf, name: Name, product: str) -> None:
+        self.brand_of.setdefault(product, name.brand)
+        self._names[product].append(name)
+        for tail in name.tails() or [""]:
+            shelf[tail].append((name, product))
+
+    def add_rivals(self, mentions: Counter[Name]) -> None:
+        """Learns the other products, fullest name first, so that "LX7" joins "Panasonic LX7"."""
+
+        def fullest(name: Name) -> tuple[bool, int, int, str]:
+            words = 0 if name.model[:1].isalpha() else len(name.words)
+            return not name.brand, -words, -mentions[name], name.spelling
+
+        for name in sorted(mentions, key=fullest):
+            just_a_number = name.model.isdigit() and not (name.brand or name.words)
+            known = _fitting(self._listed, name) or self._fitting_rivals(name)
+            if name and not (name.several or just_a_number or known):
+                self._add(self._rivals, name, _label(name))
+
+    def include(self, written: str) -> str:
+        """The product that the analyst means by `written`, added as a rival if it is new."""
+        name = self.reader.title(written)
+        same = {product for product in self._names if fold(product) == fold(written)}
+        found = same or (_fitting(self._listed, name) if name.code or name.words else set())
+        if len(found) == 1:
+            return min(found)
+        self._add(self._rivals, name, written)
+        return written
+
+    def is_called(self, product: str, name: Name) -> bool:
+        return any(name.fits(full) for full in self._names.get(product, []))
+
+    def match(self, name: Name, reviewed: str = "") -> str | None:
+        """The row's product, or else the one product that fits. None if that is in doubt."""
+        if name.several or (name.model.isdigit() and len(name.spelling) < 3):
+            return None
+        if not (name.code or name.words or name.variants):
+            self.brand_of.setdefault(name.brand, name.brand)
+            return name.brand or None
+        if name.code and self.is_called(reviewed, name):
+            return reviewed
+        listed, rivals = _fitting(self._listed, name), self._fitting_rivals(name)
+        if reviewed in listed:
+            return reviewed
+        brand = self.brand_of.get(reviewed)
+        same_brand = {p for p in listed | rivals if brand and self.brand_of[p] == brand}
+        if name.model.isdigit() and not (name.brand or name.words) and brand:
+            found = same_brand  # A bare number says too little to cross brands.
+        else:
+            found = same_brand & listed or listed | same_brand or rivals
+        return min(found) if len(found) == 1 else None
+
+    def _fitting_rivals(self, name: Name) -> set[str]:
+        # Rivals have no full name on record, so "iPad" must not be taken for "iPad Nano".
+        found = _fitting(self._rivals, name)
+        return found if name.code else {p for p in found if self._names[p][0].words == name.words}
+
+
+def _fitting(shelf: Shelf, name: Name) -> set[str]:
+    fitting = [(full, product) for full, product in shelf.get(name.model, []) if name.fits(full)]
+    exact = {p for full, p in fitting if (full.model, full.words) == (name.model, name.words)}
+    return exact if exact and name.words else {product for _, product in fitting}
+
+
+def _label(name: Name) -> str:
+    lacks_brand = name.brand not in name.spelling and not HAN.search(name.spelling + name.brand)
+    return f"{name.brand} {name.spelling}" if lacks_brand else name.spelling

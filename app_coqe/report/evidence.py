@@ -1,0 +1,62 @@
+"""A comparison's sentence, cut into highlighted pieces for the page and for notebooks."""
+
+import html
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from app_coqe.terminal import ELEMENTS
+from modeling_coqe.markup import PlainText
+
+ROLES = (*ELEMENTS, "extent")
+COLOURS = ("#dbe9ff", "#ffe4c7", "#e9defa", "#fff3ad", "#d9f2e6")
+
+
+def plain(text: str) -> str:
+    """Text as the reviewer saw it, without the shop's HTML tags and entities."""
+    return PlainText(text).text.replace("\n", " ")
+
+
+def sentence_bounds(text: str, quintuple: dict[str, Any]) -> dict[str, int]:
+    return quintuple.get("sentence") or {"start": 0, "end": len(text)}
+
+
+def pieces(text: str, quintuple: dict[str, Any]) -> list[tuple[str, str]]:
+    """The sentence as (text, role) pieces. Where two elements overlap, the shorter shows."""
+    bounds = sentence_bounds(text, quintuple)
+    marks = sorted(
+        (part["end"] - part["start"], part["start"], part["end"], role)
+        for role in ROLES
+        if (span := quintuple.get(role))
+        for part in span.get("parts") or [span]
+    )
+    cuts = sorted({bounds["start"], bounds["end"], *(at for mark in marks for at in mark[1:3])})
+    return [
+        (plain(text[start:end]), next((role for _, a, b, role in marks if a <= start < b), ""))
+        for start, end in pairwise(cuts)
+    ]
+
+
+@dataclass(frozen=True)
+class Highlighted:
+    """In a notebook, `Highlighted(record)` shows each comparison with its elements marked."""
+
+    record: dict[str, Any]
+
+    def _repr_html_(self) -> str:
+        text = self.record["text"]
+        lines = [
+            "".join(_mark(*piece) for piece in pieces(text, quintuple))
+            + f" → <b>{html.escape(quintuple['preference'])}</b>"
+            for quintuple in self.record["quintuples"]
+        ] or [f"{html.escape(plain(text))} → <b>no comparison</b>"]
+        # These classes keep Jupyter from typesetting "$200 ... $300" as mathematics.
+        opening = '<p class="tex2jax_ignore mathjax_ignore" style="line-height:2">'
+        return "".join(f"{opening}{line}</p>" for line in lines)
+
+
+def _mark(text: str, role: str) -> str:
+    if not role:
+        return html.escape(text)
+    style = f"background:{COLOURS[ROLES.index(role)]};color:#111;padding:.2em;border-radius:.3em"
+    return f'<mark style="{style}">{html.escape(text)} <small><b>{role}</b></small></mark>'

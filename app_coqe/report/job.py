@@ -1,0 +1,97 @@
+"""What `coqe report` does: read, extract if need be, build, write, and say what happened."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from app_coqe.files.outputs import atomic_output, check_output
+from app_coqe.files.results import read_records
+from app_coqe.files.reviews import read_reviews
+from app_coqe.files.spool import open_spool
+from app_coqe.files.workbook import write_workbook
+from app_coqe.runs.extraction import Options, extraction_job
+from app_coqe.runs.runner import finished_run
+from app_coqe.runs.summary import EXIT_SOME_ROWS_FAILED
+from app_coqe.terminal import counted, notify
+
+from .build import Report, Settings, build_report
+from .page import render_page
+from .sides import SECTIONS
+from .sources import is_result, on_disk, read_results
+from .tables import STATUSES, report_tables, summary
+
+
+@dataclass(frozen=True)
+class ReportJob:
+    files: list[Path]
+    outputs: list[Path]
+    settings: Settings
+    options: Options
+    text_column: list[str] | None
+    encoding: str | None
+    title: str
+    overwrite: bool
+
+    def run(self) -> int:
+        own_files = self.settings.aliases, self.settings.corrections, self.settings.aspects
+        inputs = [*self.files, *filter(None, own_files)]
+        for output in self.outputs:
+            if output.suffix.lower() not in (".html", ".htm", ".xlsx"):
+                raise ValueError(f"cannot write {output}; end its name in .html or .xlsx")
+            check_output(output, inputs, self.overwrite)
+        with ExitStack() as stack:
+            report = build_report(self._records(stack), self.settings)
+            for output in self.outputs:
+                with atomic_output(output, inputs, self.overwrite) as draft:
+                    if output.suffix.lower() == ".xlsx":
+                        write_workbook(draft, report_tables(report))
+                    else:
+                        draft.write_text(render_page(report, self.title), "utf-8", newline="\n")
+        _describe(report)
+        notify(f"Wrote {' and '.join(map(str, self.outputs))}.")
+        return EXIT_SOME_ROWS_FAILED if summary(report)["rows_failed"] else 0
+
+    def _records(self, stack: ExitStack) -> Iterator[dict[str, Any]]:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        files = [on_disk(path, folder) for path in self.files]
+        results = [path for path in files if is_result(path, self.encoding)]
+        if not (unread := [path for path in files if path not in results]):
+            return read_results(results, self.options.extent)
+        reviews = stack.enter_context(open_spool())
+        for review in read_reviews(unread, self.text_column, self.encoding):
+            reviews.append(review)
+        # A dry run, so that a mistyped column or product fails now, and not after the model has run.
+        build_report(chain(read_results(results, extent=False), reviews), self.settings)
+        job = extraction_job(self.options)
+        journal, run = stack.enter_context(
+            finished_run(job, reviews, self.outputs[0], self.overwrite)
+        )
+        run.show()
+        return chain(read_results(results, self.options.extent), read_records(journal.records))
+
+
+def _describe(report: Report) -> None:
+    counts = summary(report)
+
+    def parts(total: str, kinds: tuple[str, ...]) -> str:
+        found = ((counts[f"{total}s_{kind}"], kind.replace("_", " ")) for kind in kinds)
+        listed = ", ".join(f"{count:,} {kind}" for count, kind in found if count)
+        return f"{counted(counts[f'{total}s'], total)} ({listed})"
+
+    if report.product_columns:
+        notify(f"Products come from the column {', '.join(map(repr, report.product_columns))}.")
+    elif not report.settings.product:
+        notify("No column clearly names the product; choose with --product-column or --product.")
+    notify(f"{parts('row', STATUSES)}.")
+    if counts["comparisons"]:
+        notify(f"{parts('comparison', (*SECTIONS, 'below_threshold', 'rejected'))}.")
+    else:
+        notify(
+            "No comparisons found. Try more reviews or a lower --threshold, or check --text-column."
+        )
+    if unused := report.unused_corrections:
+        notify(f"{counted(len(unused), 'correction')} matched nothing, such as {unused[0]}.")
