@@ -1,0 +1,20 @@
+"""The model: a Hub repository and a Python package in one folder.
+
+Names load on first use, so that text handling and decoding import without torch.
+"""
+
+import importlib
+from typing import Any
+
+_MODULES = {
+    "COQEConfig": "configuration_coqe",
+    "COQEForQuintupleExtraction": "modeling_coqe",
+    "QuintupleExtractionPipeline": "pipeline_coqe",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f".{_MODULES[name]}", __name__), name)

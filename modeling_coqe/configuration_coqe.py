@@ -1,0 +1,78 @@
+"""The model's config."""
+
+from typing import Any
+
+from transformers import AutoConfig, PreTrainedConfig
+
+from .settings import FORMAT_VERSION, OUTCOMES, PREFERENCES, check_format
+
+METHODS = ("anchored", "cartesian")
+
+
+class COQEConfig(PreTrainedConfig):
+    """
+    Args:
+        encoder: The config of a BERT-like encoder.
+        method: How stages 2 and 3 work: `anchored`, or the paper's `cartesian`.
+        preferences: The preference labels.
+        outcomes: What each label means for the subject: win, loss, tie or other.
+        lowercase: Whether words are put in lower case before they are tokenised.
+        max_tokens: A longer sentence is read in overlapping windows of this length.
+        anchor_layers: How many of the encoder's top layers run again for each opinion.
+        max_span_words: The longest subject, object or aspect that `anchored` can return.
+        sentence_loss_weight: λc in equation 5.
+        element_loss_weights: λe in equation 5, for subject, object, aspect and opinion.
+        threshold: The default lowest score of a returned quintuple.
+        gate_threshold: A sentence with a lower gate logit skips the encoder. None opens the gate.
+        calibration: Weights, then a bias, that turn the log odds of a quintuple's decisions into
+            its score. With None, the score is the product of their probabilities.
+    """
+
+    model_type = "coqe"
+    sub_configs = {"encoder": AutoConfig}
+
+    def __init__(
+        self,
+        encoder: PreTrainedConfig | dict[str, Any] | None = None,
+        method: str = "anchored",
+        preferences: list[str] | None = None,
+        outcomes: list[str] | None = None,
+        lowercase: bool = False,
+        max_tokens: int = 128,
+        anchor_layers: int = 3,
+        max_span_words: int = 32,
+        sentence_loss_weight: float = 1.0,
+        element_loss_weights: list[float] | None = None,
+        threshold: float | None = None,
+        gate_threshold: float | None = None,
+        calibration: list[float] | None = None,
+        format_version: int = FORMAT_VERSION,
+        **kwargs: Any,
+    ) -> None:
+        if method not in METHODS:
+            raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
+        if not isinstance(encoder, PreTrainedConfig):
+            encoder = AutoConfig.for_model(**(encoder or {"model_type": "bert"}))
+        self.encoder = encoder
+        self.method = method
+        self.preferences = preferences or list(PREFERENCES)
+        self.outcomes = outcomes or [PREFERENCES.get(label, "other") for label in self.preferences]
+        if len(self.outcomes) != len(self.preferences) or not set(self.outcomes) <= set(OUTCOMES):
+            raise ValueError(f"each preference label needs one outcome: {', '.join(OUTCOMES)}")
+        self.lowercase = lowercase
+        self.max_tokens = max_tokens
+        self.anchor_layers = min(anchor_layers, encoder.num_hidden_layers)
+        self.max_span_words = max_span_words
+        self.sentence_loss_weight = sentence_loss_weight
+        self.element_loss_weights = element_loss_weights or [1.0] * 4
+        self.threshold = (0.2 if method == "anchored" else 0.5) if threshold is None else threshold
+        self.gate_threshold = gate_threshold
+        self.calibration = calibration
+        self.format_version = format_version
+        super().__init__(**kwargs)
+
+    @classmethod
+    def from_dict(cls, config_dict: dict[str, Any], **kwargs: Any) -> Any:
+        # Otherwise a plain BERT would load, silently, as a model with random weights.
+        check_format(config_dict)
+        return super().from_dict(config_dict, **kwargs)

@@ -1,0 +1,138 @@
+"""The model: an encoder, a gate and the three stages."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import nn
+from torch.nn.functional import cross_entropy
+from transformers import AutoModel, PreTrainedModel, initialization
+from transformers.utils import ModelOutput
+
+from .anchored import AnchoredLinker, role_loss
+from .cartesian import QuadrupleClassifier, word_vectors
+from .configuration_coqe import COQEConfig
+from .encoder_layers import run_top_layers
+from .gate import Gate
+
+# Importing the pipeline also makes `save_pretrained` copy its file.
+from .pipeline_coqe import TASK, QuintupleExtractionPipeline
+from .stage_one import ElementTagger, gather_words, initial_transitions
+from .tagging import TAGS
+
+
+@dataclass
+class COQEOutput(ModelOutput):
+    """Stage 1's scores. The pipeline decodes them and runs the later stages."""
+
+    loss: torch.Tensor | None = None
+    sentence_logits: torch.Tensor | None = None
+    emissions: torch.Tensor | None = None
+
+
+class COQEForQuintupleExtraction(PreTrainedModel):
+    config_class = COQEConfig
+    _supports_sdpa = True
+
+    def __init__(self, config: COQEConfig) -> None:
+        super().__init__(config)
+        self.encoder = AutoModel.from_config(config.encoder, dtype=torch.get_default_dtype())
+        if hasattr(self.encoder, "pooler"):
+            self.encoder.pooler = None
+        size, labels = config.encoder.hidden_size, len(config.preferences)
+        self.gate = Gate(self.encoder.get_input_embeddings().embedding_dim)
+        self.tagger = ElementTagger(size)
+        self.linker = (
+            AnchoredLinker(size, labels, config.max_span_words)
+            if config.method == "anchored"
+            else QuadrupleClassifier(len(TAGS) + size, labels)
+        )
+        pipeline = f"pipeline_coqe.{QuintupleExtractionPipeline.__name__}"
+        config.custom_pipelines = {TASK: {"impl": pipeline, "pt": ["AutoModel"], "type": "text"}}
+        self.post_init()
+
+    @torch.no_grad()
+    def _init_weights(self, module: nn.Module) -> None:
+        super()._init_weights(module)
+        if isinstance(module, AnchoredLinker):
+            # A marker must stand out from hidden states, which are far larger than embeddings.
+            initialization.normal_(module.marker.weight, std=0.2)
+        for crf in module.crfs if isinstance(module, ElementTagger) else ():
+            for scores, values in initial_transitions(crf):
+                initialization.copy_(scores, values)
+
+    def get_input_embeddings(self) -> nn.Module:
+        return self.encoder.get_input_embeddings()
+
+    def screen(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> tuple[torch.Tensor]:
+        """The gate's logits."""
+        return (self.gate(self.get_input_embeddings()(input_ids), attention_mask),)
+
+    def tag(
+        self,
+        input_ids: torch.Tensor,
+        attention_mask: torch.Tensor,
+        word_tokens: torch.Tensor,
+        **_: Any,
+    ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        """Stage 1: sentence logits, emissions, and the states from which `link` goes on."""
+        layers = self.encoder(
+            input_ids=input_ids, attention_mask=attention_mask, output_hidden_states=True
+        )
+        words = gather_words(layers.last_hidden_state, word_tokens)  # equation 2
+        sentence_logits, emissions = self.tagger(layers.last_hidden_state[:, 0], words)
+        if self.config.method == "anchored":
+            return sentence_logits, emissions, layers.hidden_states[-1 - self.config.anchor_layers]
+        return sentence_logits, emissions, word_vectors(emissions, words)
+
+    def link(self, states: torch.Tensor, **anchors: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        """Stages 2 and 3."""
+        if self.config.method == "cartesian":
+            return self.linker(states)
+        marked = states + self.linker.marker(anchors["markers"])
+        mask = anchors.pop("attention_mask")
+        return self.linker(
+            run_top_layers(self.encoder, self.config.anchor_layers, marked, mask), **anchors
+        )
+
+    def forward(
+        self,
+        input_ids: torch.Tensor,
+        attention_mask: torch.Tensor | None = None,
+        word_tokens: torch.Tensor | None = None,
+        word_mask: torch.Tensor | None = None,
+        labels: dict[str, torch.Tensor] | None = None,
+        **_: Any,
+    ) -> COQEOutput:
+        """Without `word_tokens`, every token counts as a word."""
+        if attention_mask is None:
+            attention_mask = torch.ones_like(input_ids)
+        if word_tokens is None or word_mask is None:
+            word_tokens, word_mask = torch.ones_like(input_ids).cumsum(1) - 1, attention_mask
+        sentence_logits, emissions, states = self.tag(input_ids, attention_mask, word_tokens)
+        if labels is None:
+            return COQEOutput(None, sentence_logits, emissions)
+        # Equation 5. The paper's later stages are trained afterwards, over a finished stage 1.
+        loss = self.config.sentence_loss_weight * cross_entropy(
+            sentence_logits, labels["comparative"]
+        )
+        loss += self.tagger.element_loss(
+            emissions, labels["tags"], word_mask, self.config.element_loss_weights
+        )
+        if self.config.method == "anchored":
+            inputs = {
+                "states": states,
+                "attention_mask": attention_mask,
+                "word_tokens": word_tokens,
+                "word_mask": word_mask,
+            }
+            anchors = {name: tensor[labels["rows"]] for name, tensor in inputs.items()}
+            roles, preferences = self.link(markers=labels["markers"], **anchors)
+            losses = role_loss(roles, labels["roles"])
+            losses = losses + cross_entropy(preferences, labels["preferences"], reduction="none")
+            loss += (losses * labels["weights"]).sum() / len(input_ids)
+        return COQEOutput(loss, sentence_logits, emissions)
+
+
+COQEConfig.register_for_auto_class()
+COQEForQuintupleExtraction.register_for_auto_class("AutoModel")

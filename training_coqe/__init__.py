@@ -1,0 +1,1 @@
+"""Training: recipes, features, the Accelerate loop, distillation and the model card."""

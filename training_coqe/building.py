@@ -1,0 +1,93 @@
+"""The model that a recipe starts with."""
+
+from itertools import chain
+from typing import Any
+
+import torch
+from torch import nn
+from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+from modeling_coqe.configuration_coqe import COQEConfig
+from modeling_coqe.encoder_layers import find_layers
+from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
+
+from .distillation import read_reviews
+from .pruning import prune_vocabulary
+from .recipe import Recipe
+from .sources import Data
+
+
+class ByteDropout(nn.Module):
+    """Dropout from one random byte per value. On a CPU, torch's own costs a fifth of a step."""
+
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self.p = rate
+        self.cut = round(256 * rate)
+
+    def forward(self, values: torch.Tensor) -> torch.Tensor:
+        if not self.training or not self.cut:
+            return values
+        count = values.numel()
+        noise = torch.empty(count // 8 + 1, dtype=torch.int64, device=values.device).random_(
+            -(2**63), None
+        )
+        kept = noise.view(torch.uint8)[:count].view(values.shape) >= self.cut
+        return values * kept.to(values.dtype).mul_(256 / (256 - self.cut))
+
+
+def build_model(recipe: Recipe, data: Data) -> tuple[Any, Any]:
+    model, tokenizer = _continued(recipe) if recipe.start_from else _fresh(recipe, data)
+    model.config.gate_threshold = None
+    _set_dropout(model, recipe)
+    model.gate.requires_grad_(False)
+    model.linker.requires_grad_(model.config.method == "anchored")
+    model.get_input_embeddings().requires_grad_(recipe.train_embeddings)
+    if recipe.frozen_layers:
+        model.encoder.embeddings.requires_grad_(False)
+        find_layers(model.encoder)[1][: recipe.frozen_layers].requires_grad_(False)
+    return model, tokenizer
+
+
+def _fresh(recipe: Recipe, data: Data) -> tuple[Any, Any]:
+    encoder_config = AutoConfig.from_pretrained(recipe.encoder)
+    encoder_config.num_hidden_layers = recipe.layers or encoder_config.num_hidden_layers
+    encoder = AutoModel.from_pretrained(recipe.encoder, config=encoder_config, dtype=torch.float32)
+    tokenizer = AutoTokenizer.from_pretrained(recipe.encoder)
+    config = COQEConfig(encoder=encoder.config, **recipe.model)
+    if recipe.vocabulary:
+        texts = chain(
+            (record["text"] for pool in data.train for record in pool.records),
+            *(read_reviews(file).values() for file in recipe.vocabulary_reviews),
+        )
+        tokenizer, kept = prune_vocabulary(tokenizer, texts, recipe.vocabulary, config.lowercase)
+        encoder.set_input_embeddings(
+            nn.Embedding.from_pretrained(encoder.get_input_embeddings().weight[kept])
+        )
+        config.encoder.vocab_size = len(kept)
+    model = COQEForQuintupleExtraction(config)
+    pretrained = encoder.state_dict()
+    model.encoder.load_state_dict({name: pretrained[name] for name in model.encoder.state_dict()})
+    return model, tokenizer
+
+
+def _continued(recipe: Recipe) -> tuple[Any, Any]:
+    source = COQEForQuintupleExtraction.from_pretrained(recipe.start_from)
+    model = COQEForQuintupleExtraction(COQEConfig(**source.config.to_dict() | recipe.model))
+    weights = source.state_dict()
+    if model.config.preferences != source.config.preferences:
+        weights = {name: value for name, value in weights.items() if ".preference." not in name}
+    model.load_state_dict(weights, strict=False)
+    return model, AutoTokenizer.from_pretrained(recipe.start_from, config=source.config)
+
+
+def _set_dropout(model: nn.Module, recipe: Recipe) -> None:
+    for parent in list(model.modules()):
+        is_attention = type(parent).__name__.endswith("SelfAttention")
+        for name, child in parent.named_children():
+            if isinstance(child, nn.Dropout):
+                setattr(
+                    parent,
+                    name,
+                    ByteDropout(recipe.attention_dropout if is_attention else recipe.dropout),
+                )

@@ -1,0 +1,129 @@
+"""The Accelerate loop, with selection on dev."""
+
+import os
+import time
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import send_to_device
+from tqdm.auto import tqdm
+
+from .checkpoints import Checkpoint, Progress
+from .epochs import Epochs
+from .features import Example, collate
+from .recipe import Recipe
+
+_WARMUP = 0.06
+_SECONDS_BETWEEN_CHECKPOINTS = 300
+
+
+def make_accelerator() -> Accelerator:
+    """Mixed precision is on where the hardware has it, and would only slow down the rest."""
+    if torch.cuda.is_available():
+        return Accelerator(mixed_precision="bf16" if torch.cuda.is_bf16_supported() else "fp16")
+    # oneDNN compiles a kernel for each batch shape, and by default keeps too few of them.
+    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(cache, "16384")
+    capabilities = torch.cpu.get_capabilities()
+    has_bf16 = capabilities.get("avx512_bf16") or capabilities.get("amx_bf16")
+    return Accelerator(cpu=True, mixed_precision="bf16" if has_bf16 else "no")
+
+
+def make_optimizer(model: Any, recipe: Recipe) -> torch.optim.Optimizer:
+    groups: dict[tuple[float, float], list[Any]] = {}
+    for name, weight in model.named_parameters():
+        if weight.requires_grad:
+            rate = (
+                recipe.learning_rate if name.startswith("encoder.") else recipe.head_learning_rate
+            )
+            groups.setdefault((rate, recipe.weight_decay * (weight.ndim > 1)), []).append(weight)
+    return torch.optim.AdamW(
+        [
+            {"params": weights, "peak": rate, "weight_decay": decay}
+            for (rate, decay), weights in groups.items()
+        ],
+        fused=True,
+    )
+
+
+class Loop:
+    def __init__(self, model: Any, recipe: Recipe, accelerator: Accelerator) -> None:
+        self.model, self.recipe, self.accelerator = model, recipe, accelerator
+        model.to(accelerator.device)
+        if accelerator.device.type == "cpu":  # where fused attention has a slow backward pass
+            model.encoder.set_attn_implementation("eager")
+        self.parallel, self.optimizer = accelerator.prepare(model, make_optimizer(model, recipe))
+
+    def run(self, epochs: Epochs, judge: Callable[[], float], checkpoint: Checkpoint) -> Progress:
+        """Train, and leave the model with the weights that `judge` scored highest."""
+        progress = checkpoint.restore(self.model, self.optimizer)
+        while progress.epoch < self.recipe.epochs:
+            self._run_epoch(epochs.batches(progress.epoch), progress, checkpoint)
+            score = judge()
+            if score >= max(progress.dev_scores, default=0):
+                progress.best_weights = {
+                    k: v.to("cpu", copy=True) for k, v in self.model.state_dict().items()
+                }
+            progress.dev_scores.append(score)
+            progress.epoch, progress.batch = progress.epoch + 1, 0
+            self._save(progress, checkpoint)
+        self.model.load_state_dict(progress.best_weights)
+        return progress
+
+    def _run_epoch(
+        self, batches: list[list[Example]], progress: Progress, checkpoint: Checkpoint
+    ) -> None:
+        self.model.train()
+        bar = tqdm(
+            batches[progress.batch :],
+            f"Epoch {progress.epoch + 1}/{self.recipe.epochs}",
+            total=len(batches),
+            initial=progress.batch,
+            mininterval=2,
+            disable=not self.accelerator.is_main_process,
+        )
+        saved_at = progress.seconds
+        for batch in bar:
+            started = time.monotonic()
+            # Seeding each step spares the checkpoint every process's random state.
+            torch.manual_seed(
+                hash(
+                    (
+                        self.recipe.seed,
+                        progress.epoch,
+                        progress.batch,
+                        self.accelerator.process_index,
+                    )
+                )
+            )
+            loss = self.step(
+                batch, (progress.epoch + (progress.batch + 0.5) / len(batches)) / self.recipe.epochs
+            )
+            bar.set_postfix(loss=f"{loss:.2f}", refresh=False)
+            progress.batch += 1
+            progress.seconds += time.monotonic() - started
+            if progress.seconds - saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+                self._save(progress, checkpoint)
+                saved_at = progress.seconds
+
+    def step(self, batch: list[Example], done: float) -> float:
+        """One update. `done` is the share of the whole run that is behind us."""
+        factor = (
+            1.0 if self.recipe.constant_rate else min(done / _WARMUP, (1 - done) / (1 - _WARMUP))
+        )
+        for group in self.optimizer.param_groups:
+            group["lr"] = group["peak"] * factor
+        share = batch[self.accelerator.process_index :: self.accelerator.num_processes] or batch[:1]
+        inputs = send_to_device(collate(share, self.model.config), self.accelerator.device)
+        loss = self.parallel(**inputs).loss
+        self.accelerator.backward(loss)
+        self.accelerator.clip_grad_norm_(self.model.parameters(), 1.0)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        return loss.item()
+
+    def _save(self, progress: Progress, checkpoint: Checkpoint) -> None:
+        if self.accelerator.is_main_process:
+            checkpoint.save(progress, self.model, self.optimizer)

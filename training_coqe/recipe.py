@@ -1,0 +1,88 @@
+"""A recipe: what to train, on what, and how. docs/training.md describes the TOML form."""
+
+import os
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+RECIPES = Path(__file__).resolve().parents[1] / "recipes"
+
+
+@dataclass(frozen=True)
+class Source:
+    """Training sentences: a COQE `corpus`, a `vcom` folder, a `written` file, or the `labels`
+    that a larger model gave to a file of `reviews`."""
+
+    corpus: str | None = None
+    vcom: str | None = None
+    written: str | None = None
+    reviews: str | None = None
+    labels: str | None = None
+    comparative: float = 1.0
+    """How often an epoch shows each comparative sentence."""
+    other: float = 1.0
+    """How often an epoch shows each other sentence."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    encoder: str | None = None
+    start_from: str | None = None
+    layers: int | None = None
+    vocabulary: int | None = None
+    vocabulary_reviews: tuple[str, ...] = ()
+    model: dict[str, Any] = field(default_factory=dict)
+    data: tuple[Source, ...] = ()
+    keep_repeated: bool = False
+    seed: int = 0
+    epochs: int = 10
+    batch_size: int = 16
+    learning_rate: float = 5e-5
+    head_learning_rate: float = 1e-3
+    constant_rate: bool = False
+    weight_decay: float = 0.01
+    dropout: float = 0.1
+    attention_dropout: float = 0.0
+    train_embeddings: bool = False
+    frozen_layers: int = 0
+    swap_names: float = 0.0
+    half_precision_file: bool = False
+
+    def __post_init__(self) -> None:
+        if (self.encoder is None) == (self.start_from is None):
+            raise ValueError("give either an encoder or a model to start from")
+        if self.epochs < 1 or self.batch_size < 1:
+            raise ValueError("epochs and batch_size must be at least 1")
+
+
+def load_recipe(name: str | Path) -> Recipe:
+    """`name` is a TOML file, or the name of one in recipes/."""
+    path = Path(name) if Path(name).is_file() else RECIPES / f"{name}.toml"
+    if not path.is_file():
+        known = ", ".join(sorted(file.stem for file in RECIPES.glob("*.toml")))
+        raise ValueError(
+            f"there is no recipe {str(name)!r}; give a TOML file, or in a clone: {known}"
+        )
+    try:
+        fields = tomllib.loads(path.read_text("utf-8"))
+        sources = tuple(_source(entry, path.parent) for entry in fields.pop("data", []))
+        reviews = tuple(_locate(file, path.parent) for file in fields.pop("vocabulary_reviews", []))
+        return Recipe(path.stem, data=sources, vocabulary_reviews=reviews, **fields)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{path}: {str(error).replace('.__init__()', '')}") from error
+
+
+def _source(entry: dict[str, Any], folder: Path) -> Source:
+    files = {"vcom", "written", "reviews", "labels"} & entry.keys()
+    if len(entry.keys() & {"corpus", "vcom", "written", "reviews"}) != 1:
+        raise ValueError("each [[data]] needs one of corpus, vcom, written and reviews")
+    return Source(**entry | {key: _locate(entry[key], folder) for key in files})
+
+
+def _locate(file: str, folder: Path) -> str:
+    expanded = os.path.expandvars(file)
+    if expanded.startswith("$"):
+        raise ValueError(f"set the environment variable in {file}")
+    return str((folder / expanded).resolve())
