@@ -18,12 +18,14 @@ class Catalogue:
         self.reader = reader
         self.brand_of: dict[str, str] = {}
         self._names: dict[str, list[Name]] = defaultdict(list)
+        self._products_of: dict[str, list[str]] = defaultdict(list)
         self._listed: Shelf = defaultdict(list)
         self._rivals: Shelf = defaultdict(list)
         for title in titles:
             # "EOS 300D (Digital Rebel / Kiss Digital)" is one product with three names.
             main, *others = map(reader.title, re.split(r"[()（）]| / ", title))
             self._add(self._listed, main, title)
+            self._products_of[main.brand].append(title)
             for name in others:
                 if name.words or (name.code and not name.model.isdigit()):
                     self._add(self._listed, replace(name, brand=name.brand or main.brand), title)
@@ -42,9 +44,8 @@ class Catalogue:
             return not name.brand, -words, -mentions[name], name.spelling
 
         for name in sorted(mentions, key=fullest):
-            just_a_number = name.model.isdigit() and not (name.brand or name.words)
             known = _fitting(self._listed, name) or self._fitting_rivals(name)
-            if name and not (name.several or just_a_number or known):
+            if name and not (name.several or name.is_bare_number or known):
                 self._add(self._rivals, name, _label(name))
 
     def include(self, written: str) -> str:
@@ -62,11 +63,10 @@ class Catalogue:
 
     def match(self, name: Name, reviewed: str = "") -> str | None:
         """The row's product, or else the one product that fits. None if that is in doubt."""
-        if name.several or (name.model.isdigit() and len(name.spelling) < 3):
+        if name.several or (name.is_bare_number and len(name.spelling) < 3):
             return None
         if not (name.code or name.words or name.variants):
-            self.brand_of.setdefault(name.brand, name.brand)
-            return name.brand or None
+            return self._brand_alone(name.brand) if name.brand else None
         if name.code and self.is_called(reviewed, name):
             return reviewed
         listed, rivals = _fitting(self._listed, name), self._fitting_rivals(name)
@@ -74,11 +74,19 @@ class Catalogue:
             return reviewed
         brand = self.brand_of.get(reviewed)
         same_brand = {p for p in listed | rivals if brand and self.brand_of[p] == brand}
-        if name.model.isdigit() and not (name.brand or name.words) and brand:
-            found = same_brand  # A bare number says too little to cross brands.
+        if name.is_bare_number:  # It says too little to cross brands, or to stand for a code.
+            whole = {p for p in listed | rivals if self._names[p][0].model == name.model}
+            found = same_brand if brand else whole
         else:
             found = same_brand & listed or listed | same_brand or rivals
         return min(found) if len(found) == 1 else None
+
+    def _brand_alone(self, brand: str) -> str:
+        """A brand is a rival in its own right, unless its only product has no further name."""
+        self.brand_of.setdefault(brand, brand)
+        products = self._products_of[brand]
+        is_all = len(products) == 1 and self._names[products[0]] == [Name(brand)]
+        return products[0] if is_all else brand
 
     def _fitting_rivals(self, name: Name) -> set[str]:
         # Rivals have no full name on record, so "iPad" must not be taken for "iPad Nano".
@@ -87,9 +95,15 @@ class Catalogue:
 
 
 def _fitting(shelf: Shelf, name: Name) -> set[str]:
+    """The products that `name` fits. Within one brand, an exact fit hides the looser ones."""
     fitting = [(full, product) for full, product in shelf.get(name.model, []) if name.fits(full)]
-    exact = {p for full, p in fitting if (full.model, full.words) == (name.model, name.words)}
-    return exact if exact and name.words else {product for _, product in fitting}
+    exact = [
+        (full, product)
+        for full, product in fitting
+        if full.model == name.model and (name.model[:1].isalpha() or full.words == name.words)
+    ]
+    settled = {full.brand for full, _ in exact}
+    return {p for full, p in fitting if (full, p) in exact or full.brand not in settled}
 
 
 def _label(name: Name) -> str:

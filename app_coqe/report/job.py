@@ -64,7 +64,7 @@ class ReportJob:
         reviews = stack.enter_context(open_spool())
         for review in read_reviews(unread, self.text_column, self.encoding):
             reviews.append(review)
-        # A dry run, so that a mistyped column or product fails now, and not after the model has run.
+        # A dry run, so that a mistyped column or product fails before the model runs.
         build_report(chain(read_results(results, extent=False), reviews), self.settings)
         job = extraction_job(self.options)
         journal, run = stack.enter_context(

@@ -5,17 +5,19 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
+from typing import TypeVar
 
 from .wording import HAN, PHRASES, WORDS, any_of, phrases, read_toml, split_list, tidy
 
+Found = TypeVar("Found")
 ATOM = re.compile(r"[^\W\d_]+|\d+")
 LATIN = r"[0-9A-Za-zÀ-ɏ]+"
 VARIANTS = frozenset(PHRASES["variants"])
 ROMAN = {"2": "II", "3": "III", "4": "IV"}
 QUANTITY = re.compile(
-    rf"(?<![a-z\d])(?<![a-z]-)\d[\d.,/-]*[ -]?{phrases('units').pattern}"
-    r"|(?<![\w-])\d+x\b|(?:\$|\biso ?|\bf/)[\d.,]+|(?<![a-z\d])f?\d+(?:[.,/-]\d+)+[a-z]*"
-    r"|\b(?:480|720|1080)[pi]\b|\d+w-?\d+",
+    rf"(?<![a-z\d/])(?<![a-z]-)\d[\d.,/-]*[ -]?{phrases('units').pattern}"
+    r"|(?<![\w/-])\d+x\b|(?:\$|\biso ?|\bf/)[\d.,]+|(?<![a-z\d/])f?\d+(?:[.,/-]\d+)+[a-z]*"
+    r"|\b(?:480|720|1080)[pi]\b|(?<![a-z\d])\d+(?:w-?|x)\d+",
     re.IGNORECASE,
 )
 EVERYDAY = frozenset(
@@ -43,6 +45,10 @@ class Name:
     def model(self) -> str:
         return "".join(self.code)
 
+    @property
+    def is_bare_number(self) -> bool:
+        return self.model.isdigit() and not (self.brand or self.words)
+
     def tails(self) -> list[str]:
         """The short forms of the code. "P10" is one for "DSC-P10"; "D10" is none for "SD10"."""
         return list(accumulate(reversed(self.code), lambda tail, atom: atom + tail))
@@ -53,7 +59,9 @@ class Name:
             return False
         if not self.code:
             exact = self.variants == full.variants or not (self.words or self.variants)
-            return exact and self.words <= full.words and bool(self.words or full.brand)
+            return (
+                exact and self.words <= full.words and bool(self.words or self.brand and full.brand)
+            )
         # A brand and a lettered code settle it: the "Canon ELPH S400" is the "PowerShot S400".
         settled = bool(self.brand and full.brand) and self.model[0].isalpha()
         same_line = settled or self.words <= full.words
@@ -67,13 +75,13 @@ class NameReader:
         self, titles: Iterable[str], texts: Iterable[str], aspect: re.Pattern[str], chinese: bool
     ) -> None:
         self._aspect = aspect
-        self._brands: dict[str, tuple[str, str]] = {}  # key: (brand, spelling)
-        self._lines: dict[str, tuple[str, str]] = {}
+        self._brands: dict[str, str] = {}
+        self._lines: dict[str, tuple[str, str]] = {}  # with their brands
         for brand, entry in read_toml(WORDS / "brands.toml").items():
             spellings, _, lines = entry.partition("|")
             names = [brand, *split_list(spellings)]
             label = next(filter(HAN.search, names), brand) if chinese else brand
-            self._brands |= {key(n): (label, n if HAN.search(n) else brand) for n in names}
+            self._brands |= dict.fromkeys(map(key, names), label)
             for line in split_list(lines):
                 self._lines[key(line.split("=")[0])] = (label, line.split("=")[-1].strip())
         self._title_words: set[str] = set()
@@ -93,17 +101,17 @@ class NameReader:
         words = [word for word in self.split(title) if key(word) not in EVERYDAY]
         self._title_words |= {key(word) for word in words if word.replace("-", "").isalpha()}
         if words and words[0].isalpha() and len(words[0]) > 1 and not self.title(title).brand:
-            self._brands[key(words[0])] = (words[0], words[0])
+            self._brands[key(words[0])] = words[0]
 
     def split(self, text: str) -> list[str]:
         """The words of `text` without its quantities, with each model code as one word."""
         text = QUANTITY.sub(" ", tidy(text))
         text = re.sub(
-            r"(?i)(?:(?<=\d)|\b)(?:mark|mk) ?([234]|i[iv]+)\b",
+            r"(?i)(?:mark|mk) ?([234]|i[iv]+)\b",
             lambda match: " " + ROMAN.get(match[1], match[1]),
             text,
         )
-        text = re.sub(r"(?i)(\d[a-z]?)(iii|ii|iv)\b", r"\1 \2", text)  # A7Rii
+        text = re.sub(r"(?i)(\d[a-hj-z]?)(iii|ii|iv)\b", r"\1 \2", text)  # A7Rii
         text = re.sub(r"\b(?!HP|LG|SE|I )([A-Z]{1,2}) (?=\d)", r"\1", text)  # SD 550
         text = re.sub(r"(?<=\d) ([XSR])\b(?!-)", r"\1", text)  # G7 X
         text = re.sub(r"(?<=[a-z\d])\+", " Plus", text)
@@ -114,7 +122,7 @@ class NameReader:
         atoms = ATOM.findall(word)
         if len(atoms) > 1:
             first, last = key(atoms[0]), key(atoms[-1])
-            if first in self._brands or first in self._lines or first in VARIANTS:
+            if first in self._brands or first in self._lines or first in VARIANTS - {"v"}:
                 return [atoms[0], *self._unglue(word[len(atoms[0]) :].lstrip("-"))]
             if last in VARIANTS and atoms[-2].isdigit():
                 return [word[: -len(atoms[-1])].rstrip("-"), atoms[-1]]
@@ -129,46 +137,53 @@ class NameReader:
         return replace(self.read(words[:end], in_title=True), several=False)
 
     def read(self, words: list[str], in_title: bool = False) -> Name:
-        brands, line, codes, variants, kept = [], set(), [], set(), []
+        brands, line, codes, variants, kept, others = [], set(), [], set(), [], []
         for word, following in zip(words, [*words[1:], ""], strict=False):
             word_key = key(word)
-            if listed := self._brands.get(word_key) or self._brands.get(_singular(word_key)):
+            if brand := _look_up(self._brands, word_key):
+                brands.append(word := brand)
+            elif listed := _look_up(self._lines, word_key):
                 brands.append(listed[0])
-                word = listed[1]
-            elif listed := self._lines.get(word_key) or self._lines.get(_singular(word_key)):
-                brands.append(listed[0])
-                word = listed[1]
-                line.add(key(word))
+                line.add(key(word := listed[1]))
             elif _is_code(word):
                 codes.append(tuple(ATOM.findall(word.casefold())))
                 word = word.upper() if word.islower() else word
             elif word_key in VARIANTS:
                 variants.add(word_key)
                 word = word.upper() if set(word_key) <= set("ivse") else word.capitalize()
-            elif word_key not in EVERYDAY and (in_title or self._is_proper(word, following)):
+            elif word_key in EVERYDAY:
+                continue
+            elif in_title or self._is_proper(word, following, bool(brands) and not codes):
                 line.add(word_key)
             else:
+                others.append(word)
                 continue
             kept.append(word)
-        spelling = re.sub(rf"(?<={HAN.pattern}) (?={HAN.pattern})", "", " ".join(kept))
+        if others and not (brands or codes or line <= self._title_words):
+            return Name()  # "Lumora" may be a brand, but "the Bayer sensor" is a thing.
+        spelling = re.sub(
+            rf"(?<={HAN.pattern}) (?={HAN.pattern})", "", " ".join(dict.fromkeys(kept))
+        )
         several = len(set(brands)) > 1 or len(set(codes)) > 1
         brand, code = next(iter(brands), ""), next(iter(codes), ())
         return Name(brand, frozenset(line), code, frozenset(variants), several, spelling)
 
-    def _is_proper(self, word: str, following: str) -> bool:
+    def _is_proper(self, word: str, following: str, after_brand: bool) -> bool:
         if self._aspect.search(word.casefold().replace("-", " ")):
             return False
+        in_titles = key(word) in self._title_words
         if HAN.search(word):
-            return key(word) in self._title_words or (len(word) in (2, 3) and _is_code(following))
+            return in_titles or (len(word) in (2, 3) and _is_code(following))
         if word.islower():
-            return key(word) in self._title_words and _is_code(following)
-        usually_capital = self._uses[word] > 2 * self._uses[word.lower()]
-        return key(word) in self._title_words or (not word.isupper() and usually_capital)
+            return in_titles and (after_brand or _is_code(following))
+        if word.isupper():
+            return in_titles or (after_brand and len(word) < 4)  # Rebel XT
+        return in_titles or (word[0].isupper() and self._uses[word] > 2 * self._uses[word.lower()])
 
 
 def _is_code(word: str) -> bool:
     return any(map(str.isdigit, word)) and key(word) not in EVERYDAY
 
 
-def _singular(word: str) -> str:
-    return word.removesuffix("s")
+def _look_up(names: dict[str, Found], word: str) -> Found | None:
+    return names.get(word) or names.get(word.removesuffix("s"))

@@ -10,11 +10,12 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader
 
+from .aspects import UNSTATED
 from .build import Entry, Report
 from .counts import BITS, FLIPPED, Z, verdict
 from .evidence import ROLES, pieces
 from .sides import SECTIONS, UNNAMED_PRODUCT
-from .tables import brand, name_tables, summary
+from .tables import name_tables, summary
 from .wording import read_toml
 
 ASSETS = Path(__file__).parent / "assets"
@@ -75,7 +76,9 @@ def _page_data(report: Report, max_evidence: int) -> dict[str, Any]:
             for (product, values), size in sizes.items()
         ],
         "filters": [{"name": column["name"], "kind": column["kind"]} for column in columns],
-        "brands": [[name, brand(report, name)] for name in sorted(names - {""})],
+        "brands": [
+            [name, report.sides.catalogue.brand_of.get(name)] for name in sorted(names - {""})
+        ],
         "chinese_aspects": list(report.aspects.chinese.items()),
         "rules": {
             "bits": BITS,
@@ -86,6 +89,7 @@ def _page_data(report: Report, max_evidence: int) -> dict[str, Any]:
             "sections": SECTIONS,
             "roles": ROLES,
             "unnamed": UNNAMED_PRODUCT,
+            "unstated": UNSTATED,
         },
         "summary": summary(report),
         "evidence": len(shown),
@@ -103,7 +107,7 @@ def _pieces(entry: Entry) -> list[Any]:
 
 
 def _sample(entries: list[Entry], limit: int) -> set[int]:
-    """Every cell's first sentence, then every cell's second, and so on. Ids order them at random."""
+    """Every cell's first sentence, then its second, and so on. Ids order them at random."""
     seen: Counter[tuple[str, ...]] = Counter()
     turn = {}
     for index, e in sorted(enumerate(entries), key=lambda pair: pair[1].id):

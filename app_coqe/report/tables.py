@@ -21,12 +21,13 @@ def report_tables(report: Report) -> dict[str, Rows]:
     reviewed = Counter(review.product for review in report.reviews if review.status == "counted")
     by_brand: Counter[str] = Counter()
     for product, count in reviewed.items():
-        by_brand[brand(report, product)] += count
+        by_brand[_brand(report, product)] += count
+    known = set(report.sides.catalogue.brand_of.values())
     totals = _totals(report, "product", products, reviewed)
     return {
         "summary": [{"measure": name, "count": count} for name, count in summary(report).items()],
         "products": [row for row in totals if row["own_reviews"]],
-        "brands": _totals(report, "brand", brands, by_brand),
+        "brands": [r for r in _totals(report, "brand", brands, by_brand) if r["brand"] in known],
         "rivals": [row for row in totals if not row["own_reviews"]],
         "grid": _grid(report, "product", products),
         "brand_grid": _grid(report, "brand", brands),
@@ -59,7 +60,7 @@ def name_tables(report: Report) -> dict[str, Rows]:
     }
 
 
-def brand(report: Report, product: str) -> str:
+def _brand(report: Report, product: str) -> str:
     """A product of no known brand stands for itself."""
     return report.sides.catalogue.brand_of.get(product) or product
 
@@ -75,8 +76,8 @@ def _views(report: Report, section: str) -> Iterator[View]:
 
 def _brand_views(report: Report) -> Iterator[View]:
     for product, rival, outcome, entry in _views(report, HEAD_TO_HEAD):
-        if brand(report, product) != brand(report, rival):
-            yield brand(report, product), brand(report, rival), outcome, entry
+        if _brand(report, product) != _brand(report, rival):
+            yield _brand(report, product), _brand(report, rival), outcome, entry
 
 
 def _totals(report: Report, level: str, views: list[View], reviewed: Counter[str]) -> Rows:

@@ -3,7 +3,8 @@
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const { rules, pool } = data;
-const brandOf = new Map(data.brands);
+const brandOf = new Map(data.brands.map(([name, brand]) => [name, brand || name]));
+const brandNames = new Set(data.brands.map(([, brand]) => brand));
 const groups = data.groups.map(([product, size, values]) => ({ product, size, values }));
 const entries = data.entries.map(
   ([section, product, rival, aspect, outcome, opinion, group, voice, score, inferred, reversed, evidence]) => ({

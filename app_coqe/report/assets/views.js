@@ -11,8 +11,8 @@ function overview(shown) {
   const stat = (label, found, value, detail) => opener("stat", label, found, h("span", {}, label), h("b", {}, number(value)), h("small", {}, detail));
   const products = withUncompared(tallyBy(views, "who"), own);
   const rivals = products.filter((row) => !own.has(row.name));
-  const brands = ownReviews("brand"), named = new Set(data.brands.filter(([name, brand]) => name !== brand).map(([, brand]) => brand));
-  const brandRows = withUncompared(tallyBy(viewsOf(shown, "head_to_head", "brand"), "who"), brands).filter((row) => named.has(row.name));
+  const brands = ownReviews("brand");
+  const brandRows = withUncompared(tallyBy(viewsOf(shown, "head_to_head", "brand"), "who"), brands).filter((row) => brandNames.has(row.name));
   return [
     state.search && card(t("matches"), "", null, evidenceList(t("matches"), bare(shown))),
     h("div.stats", {}, stat(t("comparing"), bare(shown), comparing, t("of_reviews", reviews, percent(comparing / (reviews || 1)))),
@@ -36,12 +36,12 @@ function withUncompared(rows, own) {
 function findings(views, withNames, ownersNote) {
   const cells = tallyBy(views, "who").flatMap(({ name, views }) => tallyBy(views, "aspect").map((cell) => ({ ...cell, who: name })));
   const column = (kind) => {
-    const found = cells.filter((cell) => cell.finding === kind).sort((a, b) => Math.abs(b.win - b.loss) - Math.abs(a.win - a.loss));
+    const found = cells.filter((cell) => cell.finding === kind && cell.name !== rules.unstated).sort((a, b) => Math.abs(b.win - b.loss) - Math.abs(a.win - a.loss));
     const list = h("div.findings");
     const more = paged(list, found, (cell) => {
       const title = `${nameOf(cell.who)} · ${aspectOf(cell.name)}`;
       return h("div", {}, opener("finding", title, cell.views, h("b", {}, withNames ? title : aspectOf(cell.name)),
-        h("span", {}, kind === "strength" ? t("wins_of", cell.win, cell.reviews) : t("losses_of", cell.loss, cell.reviews)), range(cell)));
+        h("span", {}, t("cell", cell.win, cell.loss, cell.reviews)), range(cell)));
     }, 5);
     return h("div", {}, h(`h3.${kind}`, {}, `${SIGNS[kind]} ${t(`all_${kind}`)}`), list, more, !found.length && h("p.empty", {}, t("none_clear")));
   };
@@ -77,7 +77,8 @@ function gridCell(title, cell) {
 
 // Rows of `views` grouped by `field`, and a column per aspect.
 function grid(title, help, views, field, level, total, limit = COLUMNS) {
-  const all = tallyBy(views, "aspect").map((cell) => cell.name), aspects = all.slice(0, limit);
+  const all = tallyBy(views, "aspect").map((cell) => cell.name).sort((a, b) => (a === rules.unstated) - (b === rules.unstated));
+  const aspects = all.slice(0, limit);
   const rows = [...(total && views.length ? [{ name: total, total, ...tally(views) }] : []), ...(field ? tallyBy(views, field) : [])];
   const exported = () => rows.flatMap((row) => [{ ...row, name: "(all)" }, ...tallyBy(row.views, "aspect")]
     .map((cell) => ({ name: row.name, aspect: cell.name, ...figures(cell) })));
