@@ -13,28 +13,32 @@ from pathlib import Path
 import datasets
 from huggingface_hub import metadata_load
 
-from .corpus import CORPORA, SPLITS, read_corpus
+from .bi import ELEMENTS, read_bi
+from .corpus import CORPORA, SPLITS, corpus_file, read_corpus
+from .download import is_published
 from .records import ROLES, Record
 
 CARD = Path(__file__).with_name("card.md")
 TITLE = "pretty_name: COQE"
+BI = "bi"
 
 
-def features() -> datasets.Features:
-    offset, string = datasets.Value("int32"), datasets.Value("string")
-    piece = {"text": string, "start": offset, "end": offset}
+def features(name: str) -> datasets.Features:
+    number, string = datasets.Value("int32"), datasets.Value("string")
+    piece = {"text": string, "start": number, "end": number}
     span = {**piece, "parts": datasets.List(piece)}
-    quintuple = {**dict.fromkeys(ROLES, span), "preference": string}
-    return datasets.Features(
-        text=string, comparative=datasets.Value("bool"), quintuples=datasets.List(quintuple)
-    )
+    if name == BI:
+        structures = datasets.List(dict.fromkeys(ELEMENTS, span))
+        return datasets.Features(corpus=string, index=number, text=string, structures=structures)
+    quintuples = datasets.List({**dict.fromkeys(ROLES, span), "preference": string})
+    return datasets.Features(text=string, comparative=datasets.Value("bool"), quintuples=quintuples)
 
 
 class COQE(datasets.GeneratorBasedBuilder):
-    BUILDER_CONFIGS = [datasets.BuilderConfig(name=name) for name in CORPORA]
+    BUILDER_CONFIGS = [datasets.BuilderConfig(name=name) for name in (*CORPORA, BI)]
 
     def _info(self) -> datasets.DatasetInfo:
-        return datasets.DatasetInfo(features=features())
+        return datasets.DatasetInfo(features=features(self.config.name))
 
     def _split_generators(self, dl_manager: datasets.DownloadManager) -> list:
         # Read here: `datasets` would hide the message of an error raised while generating.
@@ -44,25 +48,26 @@ class COQE(datasets.GeneratorBasedBuilder):
         yield from enumerate(records)
 
     def _read(self, split: str) -> list[Record]:
+        if self.config.name == BI:
+            return read_bi(split, self.config.data_dir)
         return read_corpus(self.config.name, split, self.config.data_dir)
 
 
-def build(output: Path, data_dir: str | Path | None = None) -> None:
-    """Write every configuration into `output`, replacing an earlier build and nothing else."""
+def build(output: Path, data_dir: str | Path | None = None) -> list[str]:
+    """Write the configurations and return their names. Only an earlier build is replaced."""
     if output.exists() and any(output.iterdir()) and not is_built(output):
         raise FileExistsError(f"{output} holds something other than this dataset: use --output")
     stale = set(built_files(output)) if is_built(output) else set()
     with tempfile.TemporaryDirectory() as scratch:
         staged = Path(scratch, "staged")
-        configs = [
-            _build_config(config.name, data_dir, staged, scratch) for config in COQE.BUILDER_CONFIGS
-        ]
+        configs = [_build_config(name, data_dir, staged, scratch) for name in _names(data_dir)]
         header = f"---\n{TITLE}\nlicense: unknown\nlanguage: [en, zh]\n"
         card = f"{header}configs: {json.dumps(configs)}\n---\n\n{CARD.read_text('utf-8')}"
         (staged / "README.md").write_text(card, encoding="utf-8")
         shutil.copytree(staged, output, dirs_exist_ok=True)
     for path in stale - set(built_files(output)):
         path.unlink(missing_ok=True)
+    return [config["config_name"] for config in configs]
 
 
 def is_built(folder: Path) -> bool:
@@ -75,6 +80,12 @@ def built_files(folder: Path) -> list[Path]:
     configs = (metadata_load(folder / "README.md") or {}).get("configs", [])
     paths = [file["path"] for config in configs for file in config["data_files"]]
     return [folder / path for path in ["README.md", *paths]]
+
+
+def _names(data_dir: str | Path | None) -> list[str]:
+    """The labels of `bi` are offsets into Car and Ele, and mean nothing in an edited copy."""
+    files = (corpus_file(name, split, data_dir) for name in ("car", "ele") for split in SPLITS)
+    return [*CORPORA, BI] if all(map(is_published, files)) else [*CORPORA]
 
 
 def _build_config(name: str, data_dir: str | Path | None, folder: Path, cache: str) -> Record:

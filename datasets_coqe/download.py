@@ -34,6 +34,11 @@ def locate(file: str, data_dir: str | Path | None = None) -> Path:
     return path
 
 
+def is_published(path: Path) -> bool:
+    """Whether the file is, byte for byte, one of the pinned commit's."""
+    return _digest(path.read_bytes()) in SHA256.values()
+
+
 def _download(file: str, path: Path) -> None:
     from http.client import HTTPException
     from urllib.request import urlopen

@@ -7,6 +7,8 @@ Record = dict[str, Any]
 Offsets = tuple[int, int]
 
 ROLES = ("subject", "object", "aspect", "opinion")
+# Keys that say where a text came from, and travel with it.
+CARRIED = ("row", "source", "meta")
 
 
 def make_span(text: str, pieces: Collection[Offsets]) -> Record | None:

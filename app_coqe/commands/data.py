@@ -30,8 +30,8 @@ def build(
         for name in CORPORA
     }
     datasets.disable_progress_bars()
-    builder.build(output, data_dir)
+    names = builder.build(output, data_dir)
     print(f"{'':26}" + "".join(f"{name:>8}" for name in counts))
     for row in counts["camera"]:
         print(f"{row:26}" + "".join(f"{column[row]:8}" for column in counts.values()))
-    print(f'\nLoad a corpus with load_dataset("{output}", "car").')
+    print(f'\nBuilt {", ".join(names)}. Load one with load_dataset("{output}", "car").')

@@ -152,3 +152,11 @@ def test_counts_equal_the_papers(data_dir, name, table_2):
 def test_the_pinned_checksums_are_the_corpora(data_dir):
     for file, digest in download.SHA256.items():
         assert hashlib.sha256((data_dir / file).read_bytes()).hexdigest() == digest
+
+
+def test_the_published_corpora_also_give_the_bi_configuration(data_dir, tmp_path):
+    from datasets import load_dataset
+
+    build(data_dir, tmp_path / "coqe")
+    rows = load_dataset(str(tmp_path / "coqe"), "bi", cache_dir=str(tmp_path / "cache"))["train"]
+    assert "比" in rows[0]["structures"][0]["bi"]["text"]
