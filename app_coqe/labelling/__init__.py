@@ -1,0 +1,1 @@
+"""Records as Label Studio tasks, and corrected tasks as records."""
