@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import accumulate
 from typing import TypeVar
 
@@ -75,6 +76,7 @@ class NameReader:
         self, titles: Iterable[str], texts: Iterable[str], aspect: re.Pattern[str], chinese: bool
     ) -> None:
         self._aspect = aspect
+        self.in_phrase = lru_cache(50_000)(lambda phrase: self._read(self.split(phrase)))
         self._brands: dict[str, str] = {}
         self._lines: dict[str, tuple[str, str]] = {}  # with their brands
         for brand, entry in read_toml(WORDS / "brands.toml").items():
@@ -134,9 +136,9 @@ class NameReader:
         end = next((i + 1 for i, word in enumerate(words) if _is_code(word)), len(words))
         while end < len(words) and key(words[end]) in VARIANTS:
             end += 1
-        return replace(self.read(words[:end], in_title=True), several=False)
+        return replace(self._read(words[:end], in_title=True), several=False)
 
-    def read(self, words: list[str], in_title: bool = False) -> Name:
+    def _read(self, words: list[str], in_title: bool = False) -> Name:
         brands, line, codes, variants, kept, others = [], set(), [], set(), [], []
         for word, following in zip(words, [*words[1:], ""], strict=False):
             word_key = key(word)

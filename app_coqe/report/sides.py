@@ -33,7 +33,7 @@ class Sides:
     aspect: re.Pattern[str]
 
     def name(self, span: dict[str, Any]) -> Name:
-        return self.catalogue.reader.read(self.catalogue.reader.split(plain(span["text"])))
+        return self.catalogue.reader.in_phrase(plain(span["text"]))
 
     def both(self, text: str, quintuple: dict[str, Any], reviewed: str) -> tuple[Side, Side]:
         """The subject and the object of a comparison in a review of `reviewed`."""
@@ -105,7 +105,7 @@ class Sides:
         """The reviewed product, unless the reviewer was last speaking of a third one."""
         reader = self.catalogue.reader
         for word in reversed(reader.split(plain(before[-200:]))):
-            name = reader.read([word])
+            name = reader.in_phrase(word)
             if fold(word) == "this" or self.catalogue.is_called(reviewed, name):
                 break
             is_opposite = opposite and self.catalogue.is_called(opposite.product, name)

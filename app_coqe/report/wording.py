@@ -4,7 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ def tidy(text: str) -> str:
     return _SIMPLIFIER.convert(text) if HAN.search(text) else text
 
 
+@lru_cache(maxsize=50_000)
 def fold(text: str) -> str:
     return " ".join(re.sub(r"[-_]", " ", tidy(text).casefold()).split())
 
@@ -38,13 +39,14 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def any_of(words: Iterable[str]) -> re.Pattern[str]:
     """Finds the leftmost, longest of `words` as group 1. English ones may be plural."""
-    choices = [
-        rf"(?<![a-z]){re.escape(word)}(?={'(?:e?s)?' * (len(word) > 2)}(?![a-z]))"
-        if word.isascii() and word[0].isalpha()
-        else re.escape(word)
-        for word in sorted(words, key=len, reverse=True)
-    ]
-    return re.compile(f"({'|'.join(choices) or '(?!)'})")
+    english, others = [], []
+    for word in sorted(words, key=len, reverse=True):
+        if word.isascii() and word[0].isalpha():
+            english.append(f"{re.escape(word)}(?={'(?:e?s)?' * (len(word) > 2)}(?![a-z]))")
+        else:
+            others.append(re.escape(word))
+    whole_words = [f"(?<![a-z])(?:{'|'.join(english)})"] if english else []
+    return re.compile(f"({'|'.join(others + whole_words)})")
 
 
 PHRASES = {kind: split_list(words) for kind, words in read_toml(WORDS / "phrases.toml").items()}
