@@ -1,12 +1,15 @@
 """Making, keeping and reading the predictions that are scored or corrected."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
+
+from app_coqe.files.outputs import check_output
+from app_coqe.files.results import JSONL_SUFFIXES
 
 REVIEWS_A_CALL = 512
 
@@ -23,6 +26,12 @@ def offsets_only(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: offsets_only(item) for key, item in value.items() if key != "text"}
     return list(map(offsets_only, value)) if isinstance(value, list) else value
+
+
+def check_jsonl_output(path: Path, inputs: Sequence[Path], overwrite: bool) -> None:
+    check_output(path, inputs, overwrite)
+    if path.suffix.lower() not in JSONL_SUFFIXES:
+        raise ValueError(f"records are written as JSONL, so name {path} with .jsonl")
 
 
 def read_predictions(path: Path) -> Iterator[Any]:

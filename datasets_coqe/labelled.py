@@ -77,7 +77,9 @@ def _table_fields(cells: Record) -> tuple[str, list[Record]]:
     if not _typed(text):
         raise ValueError(f"it needs its text, under one of {', '.join(TEXT_COLUMNS)}")
     is_comparison = any(_typed(cells.get(field)) not in ("", "-") for field in FIELDS)
-    return str(text), [cells] if is_comparison else []
+    # A stray space must not make two records of one text, but offsets depend on the text as it is.
+    has_offsets = any(isinstance(cells.get(role), dict) for role in ROLES)
+    return str(text) if has_offsets else _typed(text), [cells] if is_comparison else []
 
 
 def _quintuple(

@@ -50,9 +50,9 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Run a model on a corpus or your own labels, and score it."""
-    from app_coqe.files.outputs import atomic_output, check_output
+    from app_coqe.files.outputs import atomic_output
     from app_coqe.files.results import json_line
-    from app_coqe.predictions import offsets_only, predict
+    from app_coqe.predictions import check_jsonl_output, offsets_only, predict
     from app_coqe.scorecard import make_scorecard
     from app_coqe.terminal import counted, notify
     from runtime_coqe import load_extractor
@@ -60,7 +60,7 @@ def evaluate(
     references = read_gold(gold, corpus, split, data_dir, encoding)
     inputs = [gold] if gold else []
     if output:
-        check_output(output, inputs, overwrite)
+        check_jsonl_output(output, inputs, overwrite)
     backend = {"backend": "torch"} if exact_weights else {}
     extractor = load_extractor(model, device=device, **backend)
     extract = partial(extractor, split=not (corpus or whole), threshold=threshold)

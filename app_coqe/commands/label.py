@@ -83,12 +83,12 @@ def import_tasks(
 ) -> None:
     """Turn the submitted annotations into records for `coqe train` and `coqe evaluate`."""
     from app_coqe.files.outputs import atomic_output
-    from app_coqe.files.results import JSONL_SUFFIXES, json_line
+    from app_coqe.files.results import json_line
     from app_coqe.files.tables import read_table
     from app_coqe.labelling.annotations import read_export
+    from app_coqe.predictions import check_jsonl_output
 
-    if output.suffix not in JSONL_SUFFIXES:
-        raise ValueError(f"records are written as JSONL, so name {output} with .jsonl")
+    check_jsonl_output(output, [export], overwrite)
     with atomic_output(output, [export], overwrite) as path:
         tasks = read_export(read_table(export), str(export))
         records = [record for record in tasks if record]

@@ -37,7 +37,7 @@ def test_offsets_strings_and_table_rows_give_the_same_record():
 
 def test_rows_of_one_text_are_one_record_and_empty_cells_mean_no_comparison():
     plain = {"text": "Nice.", "opinion": "", "preference": ""}
-    both, none = build(ROW, plain, ROW | {"object": "G7#1"}, ROW)
+    both, none = build(ROW, plain, ROW | {"object": "G7#1", "text": f" {TEXT} "}, ROW)
     assert both["quintuples"] == [BEATS, BEATS | {"object": span("G7")}]
     assert none == {"text": "Nice.", "comparative": False, "quintuples": []}
 

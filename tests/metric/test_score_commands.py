@@ -56,6 +56,7 @@ def test_score_prints_figures_intervals_and_errors(run):
         ("score gold.csv gold.csv", "gold.csv, line 1: predictions must be JSONL"),
         ("evaluate gold.csv -o gold.csv --overwrite", "also an input"),
         ("evaluate gold.csv -o mine.jsonl", "already exists"),
+        ("evaluate gold.csv -o out.csv", "written as JSONL"),
     ],
 )
 def test_bad_arguments(run, command, message):
