@@ -1,0 +1,81 @@
+"""`coqe extract`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def extract(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            help="CSV, TSV, XLSX, JSON, JSONL, Parquet or text, gzipped or not; - is stdin.",
+            show_default=False,
+        ),
+    ] = None,
+    text: Annotated[str | None, typer.Option(help="One review, in place of files.")] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            help="A .jsonl, .csv, .tsv, .xlsx or .parquet file. Without it, JSONL is printed.",
+            readable=False,
+        ),
+    ] = None,
+    text_column: Annotated[
+        list[str] | None,
+        typer.Option(help="The column of reviews. Repeat it if the files differ."),
+    ] = None,
+    split: Annotated[bool, typer.Option(help="Split each review into sentences.")] = True,
+    model: Annotated[
+        str | None, typer.Option(help="A folder or a Hub name, in place of the shipped model.")
+    ] = None,
+    threshold: Annotated[
+        float | None, typer.Option(min=0, max=1, help="The lowest score to keep.")
+    ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="Such as gbk or cp1252. Detected if not given.")
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the output if it exists.")
+    ] = False,
+    device: Annotated[str, typer.Option(help="cpu or cuda.")] = "cpu",
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    extent: Annotated[
+        bool, typer.Option("--extent", help="Add by how much, to Chinese 比 comparisons.")
+    ] = False,
+) -> None:
+    """Find the comparisons in reviews. A run that was stopped goes on where it was."""
+    from app_coqe.runs.extraction import Options, extraction_job
+    from app_coqe.terminal import describe
+
+    if (text is None) == (not files):
+        raise ValueError('give either files of reviews or --text "..."')
+    job = extraction_job(Options(model, device, split, threshold, extent), scheduler)
+    if text is not None and output is None:
+        typer.echo(describe(job.factory()([_checked(text)])[0]))
+        return
+
+    from app_coqe.files.results import JSONL_SUFFIXES, TABLE_WRITERS
+    from app_coqe.files.reviews import read_reviews
+    from app_coqe.runs.runner import run
+
+    typed = [{"row": 0, "source": "--text", "text": _checked(text or ""), "meta": {}}]
+    reviews = read_reviews(files, text_column, encoding) if files else typed
+    summary = run(job, reviews, output, files or (), overwrite, [*JSONL_SUFFIXES, *TABLE_WRITERS])
+    summary.show()
+    raise typer.Exit(summary.exit_code)
+
+
+def _checked(text: str) -> str:
+    from app_coqe.files.rows import SURROGATE, size_error
+
+    if SURROGATE.search(text):
+        raise ValueError("--text is not in this terminal's encoding; put the review in a file")
+    if error := size_error(text):
+        raise ValueError(error)
+    return text

@@ -1,0 +1,113 @@
+"""CSV and its relatives, and plain text."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import TextIO
+
+from app_coqe.files.columns import is_prose, is_value
+from app_coqe.files.grids import HEAD_ROWS, Line, find_header, name_cells
+from app_coqe.files.rows import Row, Table
+
+SEPARATORS = "\t;,|"
+NO_SEPARATOR = "\x1f"
+# Far above the limit on a review. It bounds what a quote that is never closed can swallow.
+MAX_CELL_CHARACTERS = 8_000_000
+
+
+def read_delimited(text: TextIO, wanted: Sequence[str], *, is_table: bool) -> Table:
+    """Unless the file's name says that it `is_table`, it is plain text or else clearly a table."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
+    start = list(islice(text, 10 * HEAD_ROWS))
+    if declared := re.fullmatch(r"sep=(.)\s*", start[0]):  # Excel's way to name the separator
+        start[0] = "\n"
+    separator = declared[1] if declared else _find_separator(start, wanted, is_table)
+    if separator is None:
+        return Table(_plain_rows(chain(start, text)), is_plain_text=True)
+    header = find_header(_head(start, separator), wanted)
+    padded = bool(header and header.cells[1:] and all(c[:1] == " " for c in header.cells[1:]))
+    return Table(name_cells(_split(chain(start, text), separator, padded), wanted, typed=True))
+
+
+def _plain_rows(lines: Iterable[str]) -> Iterator[Row]:
+    blanks: list[Row] = []  # those at the end are not reviews
+    for number, line in enumerate(lines, 1):
+        blanks.append(Row(number, {"text": line.rstrip("\r\n")}))
+        if line.strip():
+            yield from blanks
+            blanks.clear()
+
+
+def _head(start: list[str], separator: str) -> list[Line]:
+    return list(islice(_split(start, separator), HEAD_ROWS))
+
+
+def _find_separator(start: list[str], wanted: Sequence[str], is_table: bool) -> str | None:
+    fits = {mark: _fit(_head(start, mark), mark, wanted, is_table) for mark in SEPARATORS}
+    best = max(fits, key=lambda mark: fits[mark])
+    is_named, *_ = fits[best] or [False]
+    whole = _head(start[:2], NO_SEPARATOR)
+    is_bare_name = start[0].strip().strip('"').replace("_", "").replace(" ", "").isalnum()
+    # Under a lone "review", commas are punctuation.
+    if is_bare_name and whole[0].names_reviews(wanted) and not whole[-1].is_blank and not is_named:
+        return NO_SEPARATOR
+    if fits[best]:
+        return best
+    return NO_SEPARATOR if is_table else None
+
+
+def _fit(head: list[Line], mark: str, wanted: Sequence[str], is_table: bool) -> tuple[int, ...]:
+    """How well a separator explains the lines. Empty if it is only punctuation in them."""
+    header = find_header(head, wanted)
+    lines = [line for line in head if not line.is_blank]
+    if header:
+        lines = lines[lines.index(header) :]
+    if not lines or len(lines[0].filled) < 2:
+        return ()
+    width, agreeing = Counter(len(line.cells) for line in lines).most_common(1)[0]
+    is_named = bool(header and header.names_reviews(wanted))
+    is_regular = width > 1 and agreeing >= 0.8 * len(lines)
+    has_values = any(
+        all(map(is_value, column)) for column in zip(*(x.cells for x in lines[1:]), strict=False)
+    )
+    if is_table:
+        is_tight = not any(cell[:1] == " " and is_prose(cell) for x in lines for cell in x.cells)
+        is_fit = header or (is_regular and (is_tight or has_values))
+    else:
+        is_fit = (is_named and not any(map(is_prose, lines[0].filled))) or (
+            is_regular and (has_values or (mark == "\t" and len(lines) > 1))
+        )
+    return (is_named, agreeing * (width > 1), len(lines[0].cells)) if is_fit else ()
+
+
+def _split(lines: Iterable[str], separator: str, padded: bool = False) -> Iterator[Line]:
+    """Split as CSV. A stray quote is taken as text, and cannot swallow the rows below it."""
+    source = iter(lines)
+    taken: list[str] = []
+    returned: deque[str] = deque()
+
+    def feed() -> str:
+        taken.append(returned.popleft() if returned else next(source, ""))
+        return taken[-1]
+
+    number = 1
+    while True:
+        reader = csv.reader(
+            iter(feed, ""), delimiter=separator, skipinitialspace=padded, strict=True
+        )
+        try:
+            for cells in reader:
+                yield Line(number, cells)
+                number += 1
+                taken.clear()
+            return
+        except csv.Error:
+            first, *rest = taken
+            returned.extendleft(reversed(rest))
+            taken.clear()
+        is_open = separator != "\t" and first.count('"') % 2
+        error = f"line {number} has a quote that is not closed" if is_open else None
+        yield Line(number, first.rstrip("\r\n").split(separator), error)
+        number += 1

@@ -1,0 +1,99 @@
+"""Reading reviews: the text of each row, with the other columns beside it."""
+
+from collections import Counter
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+from app_coqe.files.columns import is_prose, names_reviews, review_columns
+from app_coqe.files.rows import Row, Table, as_json, size_error
+from app_coqe.files.streams import STANDARD_INPUT
+from app_coqe.files.tables import cleaned, open_tables
+from app_coqe.terminal import harmless, notify
+
+SAMPLE_ROWS = 200
+
+
+def read_reviews(
+    paths: Iterable[str | Path],
+    text_column: str | Sequence[str] | None = None,
+    encoding: str | None = None,
+) -> Iterator[dict]:
+    """Yield `{"row", "source", "text", "meta"}` for each row, with an `error` if it is broken.
+
+    `row` counts each source's reviews from 0. Of several `text_column` names, a file uses the
+    first that it has. The choice of column is shown on standard error.
+    """
+    wanted = [text_column] if isinstance(text_column, str) else list(text_column or ())
+    files = [Path(path) for path in paths]
+    uses = Counter(path.name for path in files)
+    for path in files:
+        name = "stdin" if path == STANDARD_INPUT else path.name
+        with open_tables(path, encoding, wanted) as tables:
+            source = as_json(name if uses[path.name] == 1 else str(path))
+            if not (yield from _file_reviews(tables, source, wanted)):
+                if len(files) == 1:
+                    raise ValueError("it holds no reviews")
+                notify(f"{source}: it holds no reviews")
+
+
+def _file_reviews(
+    tables: Iterator[Table], name: str, wanted: Sequence[str]
+) -> Generator[dict, None, bool]:
+    """Yield the reviews of every sheet that has some, and return whether any had."""
+    has_reviews, passed_over = False, []
+    for table in tables:
+        source = name if table.sheet is None else f"{name}[{table.sheet}]"
+        rows = map(cleaned, table.rows)
+        head = list(islice(rows, SAMPLE_ROWS))
+        if not head:
+            continue
+        sample = _by_column(head)
+        is_list = table.is_plain_text or (len(sample) == 1 and not wanted and not table.sheet)
+        columns = list(sample) if is_list else review_columns(sample, wanted)
+        if len(columns) > 1:
+            raise ValueError(_no_column(columns, "the reviews could be in any of", table.sheet))
+        if not columns:
+            lack = f"there is no column {wanted[0]!r}" if wanted else "no column is clearly reviews"
+            passed_over.append(_no_column(list(sample), f"{lack} among", table.sheet))
+            continue
+        if not table.is_plain_text:
+            notify(f"{source}: reading the column {columns[0]!r}")
+        has_reviews = True
+        for index, row in enumerate(chain(head, rows)):
+            yield {"row": index, "source": source, **_review(row, columns[0])}
+    if passed_over and not has_reviews:
+        raise ValueError("; ".join(passed_over))
+    for reason in passed_over:
+        notify(f"{name}: skipped {reason}")
+    return has_reviews
+
+
+def _by_column(rows: list[Row]) -> dict[str, list]:
+    columns: dict[str, list] = {}
+    for row in rows:
+        for name, cell in row.cells.items():
+            columns.setdefault(name, []).append(cell)
+    if not columns:
+        raise ValueError(rows[0].error or "its rows are empty")
+    return columns
+
+
+def _no_column(names: list[str], problem: str, sheet: str | None) -> str:
+    place = "" if sheet is None else f"sheet {sheet!r}: "
+    listed = ", ".join(repr(name[:80]) for name in names)
+    return harmless(f"{place}{problem} {listed}; choose with --text-column")
+
+
+def _review(row: Row, column: str) -> dict:
+    meta = dict(row.cells)
+    cell, error = meta.pop(column, None), row.error
+    if isinstance(cell, list | dict):
+        meta, cell, error = row.cells, None, f"{column!r} holds a list or an object, not a text"
+    elif column not in row.cells and not error:
+        # Exports leave out the key of a blank review. A review under another key is not blank.
+        others = [name for name in meta if names_reviews(name) and is_prose(meta[name])]
+        error = f"it has {others[0]!r} in place of {column!r}" if others else None
+    text = "" if cell is None else str(cell)
+    error = error or size_error(text)
+    return {"text": text, "meta": meta, **({"error": error} if error else {})}

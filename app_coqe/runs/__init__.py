@@ -1,0 +1,1 @@
+"""Running a model over many reviews, with progress and resume, here or on a cluster."""

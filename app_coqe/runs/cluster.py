@@ -1,0 +1,80 @@
+"""Running a job's chunks on a Dask cluster."""
+
+import pickle
+import threading
+import uuid
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+from app_coqe.runs.job import Engine, Function, Job, fingerprint_of, process
+from app_coqe.terminal import notify
+
+CHUNKS_PER_THREAD = 2  # one at work and one waiting
+_loading = threading.Lock()
+
+
+@contextmanager
+def cluster_engine(job: Job) -> Iterator[Engine]:
+    try:
+        from distributed import Client, KilledWorker
+    except ModuleNotFoundError:
+        raise ModuleNotFoundError("--scheduler needs Dask: pip install 'coqe[dask]'") from None
+
+    # The id keeps a worker from serving this run with a model that it loaded for an older one.
+    recipe = pickle.dumps((job.factory, uuid.uuid4()))
+    try:
+        client = Client(job.scheduler, set_as_default=False)
+    except OSError:
+        raise OSError(f"no Dask scheduler answers at {job.scheduler}") from None
+    try:
+        if not client.nthreads():
+            notify(f"Waiting for a worker to join {job.scheduler}")
+        fingerprint = client.submit(_fingerprint, recipe).result()
+        yield Engine(fingerprint, lambda chunks: _map(client, recipe, fingerprint, chunks))
+    except KilledWorker:
+        raise OSError("workers keep dying on the same reviews; give them more memory") from None
+    except CancelledError:
+        raise OSError(f"lost the Dask scheduler at {job.scheduler}") from None
+    finally:
+        client.close()
+
+
+def _map(
+    client: Any, recipe: bytes, fingerprint: str | None, chunks: Iterable[list[dict]]
+) -> Iterator[list[dict]]:
+    """Dask runs again what a lost worker held, so each chunk comes back once, in its turn."""
+    flying: deque = deque()
+    for reviews in chunks:
+        # As bytes, or Dask would search every review for tasks.
+        packed = pickle.dumps(reviews)
+        flying.append(client.submit(_process, recipe, fingerprint, packed, pure=False))
+        limit = CHUNKS_PER_THREAD * max(sum(client.nthreads().values()), 1)
+        while len(flying) >= limit:
+            yield pickle.loads(flying.popleft().result())
+    while flying:
+        yield pickle.loads(flying.popleft().result())
+
+
+@lru_cache(maxsize=2)
+def _load(recipe: bytes) -> Function:
+    factory, _ = pickle.loads(recipe)
+    return factory()
+
+
+def _loaded(recipe: bytes) -> Function:
+    with _loading:  # a worker's threads share one model
+        return _load(recipe)
+
+
+def _fingerprint(recipe: bytes) -> str | None:
+    return fingerprint_of(_loaded(recipe))
+
+
+def _process(recipe: bytes, fingerprint: str | None, packed: bytes) -> bytes:
+    if _fingerprint(recipe) != fingerprint:
+        raise ValueError("the workers have different models; install the same one on each")
+    return pickle.dumps(process(_loaded(recipe), pickle.loads(packed)))
