@@ -31,7 +31,7 @@ class AnchoredLinker(nn.Module):
         word_tokens: torch.Tensor,
         word_mask: torch.Tensor,
     ) -> tuple[torch.Tensor, torch.Tensor]:
-        """Role logits as [opinion, role, each (first, last) pair then "absent"], and preferences."""
+        """Role logits as [opinion, role, each span then "absent"], and preference logits."""
         states = self.dropout(states)
         inside = (markers == INSIDE)[..., None].to(states.dtype)
         opinion = (states * inside).sum(1) / inside.sum(1)

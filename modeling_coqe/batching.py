@@ -11,7 +11,7 @@ BEFORE, INSIDE, AFTER = range(3)
 
 
 def batches_by_length(windows: Sequence[Window], tokens: int, step: int) -> Iterator[list[int]]:
-    """Indices of windows that pad to the same multiple of `step`, about `tokens` tokens at a time."""
+    """Indices of windows that pad to one multiple of `step`, about `tokens` tokens at a time."""
     lengths = [_round_up(len(window.ids), step) for window in windows]
     order = sorted(range(len(windows)), key=lengths.__getitem__)
     for length, group in groupby(order, key=lengths.__getitem__):

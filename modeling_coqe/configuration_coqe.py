@@ -13,6 +13,7 @@ class COQEConfig(PreTrainedConfig):
     """
     Args:
         encoder: The config of a BERT-like encoder.
+        base_encoder: The name of the pretrained encoder that training started from.
         method: How stages 2 and 3 work: `anchored`, or the paper's `cartesian`.
         preferences: The preference labels.
         outcomes: What each label means for the subject: win, loss, tie or other.
@@ -34,6 +35,7 @@ class COQEConfig(PreTrainedConfig):
     def __init__(
         self,
         encoder: PreTrainedConfig | dict[str, Any] | None = None,
+        base_encoder: str | None = None,
         method: str = "anchored",
         preferences: list[str] | None = None,
         outcomes: list[str] | None = None,
@@ -54,6 +56,7 @@ class COQEConfig(PreTrainedConfig):
         if not isinstance(encoder, PreTrainedConfig):
             encoder = AutoConfig.for_model(**(encoder or {"model_type": "bert"}))
         self.encoder = encoder
+        self.base_encoder = base_encoder
         self.method = method
         self.preferences = preferences or list(PREFERENCES)
         self.outcomes = outcomes or [PREFERENCES.get(label, "other") for label in self.preferences]

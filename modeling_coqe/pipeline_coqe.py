@@ -46,7 +46,7 @@ class QuintupleExtractionPipeline(Pipeline):
         self, batch_size: int | None = None, num_workers: int | None = None, **options: Any
     ) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         """Batches are sized by tokens, so the usual batching options have nothing to do."""
-        return {}, {name: options[name] for name in ("split", "threshold") if name in options}, {}
+        return {}, options, {}
 
     def preprocess(self, inputs: list[Any]) -> list[str]:
         texts = (row["text"] if isinstance(row, Mapping) else row for row in inputs)

@@ -5,8 +5,10 @@ import re
 from .markup import PlainText
 
 _HAN = "[\u3400-\u9fff]"
-_ABBREVIATIONS = "vs v cf mr mrs ms dr st approx esp incl e.g i.e eg ie u.s u.k a.m p.m".split()
-_NOT_ABBREVIATED = "".join(rf"(?<!\b(?i:{re.escape(word)})\.)" for word in _ABBREVIATIONS)
+_ABBREVIATIONS = "vs|v|cf|mr|mrs|dr|st|approx|esp|incl|e.g|i.e|eg|ie|u.s|u.k|a.m|p.m"
+_NOT_ABBREVIATED = "".join(
+    rf"(?<!\b(?i:{re.escape(word)})\.)" for word in _ABBREVIATIONS.split("|")
+)
 _BOUNDARY = re.compile(
     rf"""
     (?=[.。｡．!?！？…\n-\r\x85\u2028\u2029])  # lets the search skip ahead

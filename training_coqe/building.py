@@ -54,7 +54,7 @@ def _fresh(recipe: Recipe, data: Data) -> tuple[Any, Any]:
     encoder_config.num_hidden_layers = recipe.layers or encoder_config.num_hidden_layers
     encoder = AutoModel.from_pretrained(recipe.encoder, config=encoder_config, dtype=torch.float32)
     tokenizer = AutoTokenizer.from_pretrained(recipe.encoder)
-    config = COQEConfig(encoder=encoder.config, **recipe.model)
+    config = COQEConfig(encoder.config, recipe.encoder, **recipe.model)
     if recipe.vocabulary:
         texts = chain(
             (record["text"] for pool in data.train for record in pool.records),

@@ -59,18 +59,21 @@ class Loop:
     def run(self, epochs: Epochs, judge: Callable[[], float], checkpoint: Checkpoint) -> Progress:
         """Train, and leave the model with the weights that `judge` scored highest."""
         progress = checkpoint.restore(self.model, self.optimizer)
+        if self.recipe.start_from and not progress.dev_scores:
+            self._keep_if_best(judge(), progress)  # training must not leave a model worse off
         while progress.epoch < self.recipe.epochs:
             self._run_epoch(epochs.batches(progress.epoch), progress, checkpoint)
-            score = judge()
-            if score >= max(progress.dev_scores, default=0):
-                progress.best_weights = {
-                    k: v.to("cpu", copy=True) for k, v in self.model.state_dict().items()
-                }
-            progress.dev_scores.append(score)
+            self._keep_if_best(judge(), progress)
             progress.epoch, progress.batch = progress.epoch + 1, 0
             self._save(progress, checkpoint)
         self.model.load_state_dict(progress.best_weights)
         return progress
+
+    def _keep_if_best(self, score: float, progress: Progress) -> None:
+        if score >= max(progress.dev_scores, default=0):
+            weights = self.model.state_dict()
+            progress.best_weights = {name: weights[name].to("cpu", copy=True) for name in weights}
+        progress.dev_scores.append(score)
 
     def _run_epoch(
         self, batches: list[list[Example]], progress: Progress, checkpoint: Checkpoint

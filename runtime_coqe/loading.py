@@ -1,0 +1,58 @@
+"""The one call that gives a ready extractor."""
+
+import json
+import re
+from pathlib import Path
+from typing import Literal
+
+from tokenizers import Tokenizer
+
+from modeling_coqe.extraction import Extractor, Network
+from modeling_coqe.settings import Settings
+
+from .cache import cached_graphs
+from .folders import MODEL_FILES, digest, find_model
+
+
+class LoadedExtractor(Extractor):
+    fingerprint: str
+    """A hash of the model's files."""
+
+
+def load_extractor(
+    model: str | Path | None = None,
+    device: str = "cpu",
+    threads: int | None = None,
+    backend: Literal["onnx", "torch"] = "onnx",
+    gate: bool = True,
+) -> LoadedExtractor:
+    """A function from a list of reviews to a list of records.
+
+    `model` is a folder or a Hub name, and None is the shipped model. On a CPU it runs in int8 on
+    ONNX Runtime, or in float32 with `backend="torch"`. On `cuda` it runs on PyTorch, in half
+    precision. With `gate=False`, every sentence goes through the encoder.
+    """
+    if not re.fullmatch(r"cpu|cuda(:\d+)?", device):
+        raise ValueError(f"the device must be cpu, cuda or cuda:N, not {device!r}")
+    folder = find_model(model)
+    try:
+        config = json.loads((folder / "config.json").read_bytes())
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    except Exception as error:  # tokenizers raises nothing narrower
+        raise ValueError(f"the config or the tokenizer in {folder} is damaged: {error}") from error
+    settings = Settings.from_config(config if gate else config | {"gate_threshold": None})
+    fingerprint = digest(folder / name for name in MODEL_FILES)
+    network: Network
+    if device == "cpu" and backend == "onnx":
+        from .onnx_network import OnnxNetwork
+
+        network = OnnxNetwork(cached_graphs(folder, fingerprint), threads)
+    else:
+        from modeling_coqe.torch_network import TorchNetwork
+
+        from .torch_model import load_model
+
+        network = TorchNetwork(load_model(folder, device))
+    extractor = LoadedExtractor(network, tokenizer, settings)
+    extractor.fingerprint = fingerprint
+    return extractor

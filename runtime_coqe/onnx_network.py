@@ -1,0 +1,53 @@
+"""Extraction on ONNX Runtime."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from modeling_coqe.tagging import Chain
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read when the library loads
+
+import onnxruntime  # noqa: E402
+
+_MAX_THREADS = 8
+
+
+class OnnxNetwork:
+    """Each thread runs whole batches, which scales better than sharing out small products."""
+
+    batch_tokens = 512
+    length_step = 2
+
+    def __init__(self, graphs: Path, threads: int | None = None) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        self._sessions = {
+            stage: onnxruntime.InferenceSession(
+                graphs / f"{stage}.onnx", options, ["CPUExecutionProvider"]
+            )
+            for stage in ("screen", "tag", "link")
+        }
+        self._inputs = {
+            stage: [one.name for one in session.get_inputs()]
+            for stage, session in self._sessions.items()
+        }
+        with np.load(graphs / "chains.npz") as scores:
+            self.chains = list(map(Chain, scores["start"], scores["step"], scores["end"]))
+        self._threads = threads or min(_usable_cores(), _MAX_THREADS)
+
+    def run(self, stage: str, **inputs: Any) -> Sequence[Any]:
+        return self._sessions[stage].run(None, {name: inputs[name] for name in self._inputs[stage]})
+
+    def map(self, function: Callable[[Any], Any], batches: Iterable[Any]) -> Iterable[Any]:
+        with ThreadPoolExecutor(self._threads) as pool:
+            return list(pool.map(function, batches))
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

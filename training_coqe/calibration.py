@@ -1,0 +1,58 @@
+"""Making `score` the chance that a quintuple is exactly right, and choosing its threshold."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from metrics_coqe.scoring import exact_quintuple_f1
+from modeling_coqe.alignment import Gold
+from modeling_coqe.extraction import Extractor
+from modeling_coqe.records import Record
+from modeling_coqe.settings import log_odds
+
+from .features import make_examples
+
+_MIN_OF_EACH_KIND = 50
+_THRESHOLDS = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
+
+
+def fit_calibration(extractor: Extractor, dev: Iterable[Record]) -> list[float] | None:
+    """None if dev holds too few right or wrong quintuples to learn from."""
+    examples = [example for record in dev for example in make_examples(record, extractor.tokenize)]
+    evidence, right = [], []
+    for example, reading in zip(
+        examples, extractor.read([e.window for e in examples]), strict=True
+    ):
+        for candidate in reading or ():
+            evidence.append(candidate.evidence)
+            label = extractor.settings.preferences[candidate.preference]
+            right.append(Gold(candidate.elements, label) in example.quintuples)
+    if min(sum(right), len(right) - sum(right)) < _MIN_OF_EACH_KIND:
+        return None
+    return _logistic_regression(log_odds(np.array(evidence)), np.array(right))
+
+
+def _logistic_regression(features: np.ndarray, targets: np.ndarray) -> list[float]:
+    features = np.column_stack([features, np.ones(len(features))])
+    weights = np.zeros(features.shape[1])
+    for _ in range(20):  # Newton's method, with a unit L2 penalty
+        chances = 1 / (1 + np.exp(-features @ weights))
+        curvature = features.T * (chances * (1 - chances)) @ features + np.eye(len(weights))
+        weights -= np.linalg.solve(curvature, features.T @ (chances - targets) + weights)
+    return weights.round(4).tolist()
+
+
+def best_threshold(pairs: Sequence[tuple[list[Record], list[Record]]]) -> float:
+    """`pairs` holds, per corpus, predictions at threshold 0 and their references."""
+
+    def total_f1(threshold: float) -> float:
+        return sum(exact_quintuple_f1(above(found, threshold), gold) for found, gold in pairs)
+
+    return max(_THRESHOLDS, key=total_f1)
+
+
+def above(records: list[Record], threshold: float) -> list[Record]:
+    return [
+        record | {"quintuples": [one for one in record["quintuples"] if one["score"] >= threshold]}
+        for record in records
+    ]

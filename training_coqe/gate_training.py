@@ -1,0 +1,84 @@
+"""Training the gate, and setting its threshold for recall."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from torch.nn.functional import binary_cross_entropy_with_logits
+from tqdm.auto import tqdm
+
+from modeling_coqe.batching import batches_by_length, token_arrays
+from modeling_coqe.extraction import Extractor
+from modeling_coqe.records import Record
+from modeling_coqe.tokenizing import Window
+
+from .features import Example, make_examples
+from .sources import Data
+
+RECALL = 0.993
+_MIN_SENTENCES_TO_JUDGE = 200
+_EPOCHS = 8
+_OTHERS_PER_COMPARATIVE = 2
+_WORD_DROPOUT = 0.05
+
+
+def train_gate(model: Any, extractor: Extractor, data: Data, seed: int) -> float | None:
+    """The threshold that lets RECALL of the comparative sentences through, from every source.
+
+    It is None, an open gate, when there are too few sentences to vouch for that.
+    """
+    rng = random.Random(seed)
+
+    def examples(records: Sequence[Record]) -> list[Example]:
+        return [
+            example for record in records for example in make_examples(record, extractor.tokenize)
+        ]
+
+    checks = [examples(records) for records in data.dev.values()]
+    training: list[Example] = []
+    for pool in data.train:
+        shuffled = examples(rng.sample(pool.records, len(pool.records)))
+        # A source with no dev split lends a part of itself, if that part is enough to judge by.
+        part = shuffled[: len(shuffled) // 7]
+        lends = pool.name not in data.dev and len(_comparative(part)) >= _MIN_SENTENCES_TO_JUDGE
+        checks += [part] * lends
+        training += shuffled[len(part) * lends :]
+    if min(len(_comparative(check)) for check in checks) < _MIN_SENTENCES_TO_JUDGE:
+        return None
+    _fit(model, training, rng)
+    scores = (extractor.gate_scores(_comparative(check)) for check in checks)
+    return round(float(min(np.quantile(some, 1 - RECALL) for some in scores)), 3)
+
+
+def _comparative(examples: Sequence[Example]) -> list[Window]:
+    return [example.window for example in examples if example.comparative]
+
+
+def _fit(model: Any, examples: list[Example], rng: random.Random) -> None:
+    comparative = [example for example in examples if example.comparative]
+    others = [example for example in examples if not example.comparative]
+    optimizer = torch.optim.AdamW(
+        model.gate.requires_grad_().parameters(), weight_decay=0.1, fused=True
+    )
+    embed = model.get_input_embeddings().requires_grad_(False)
+    for epoch in tqdm(range(_EPOCHS), "Gate"):
+        shown = comparative + rng.sample(
+            others, min(len(others), _OTHERS_PER_COMPARATIVE * len(comparative))
+        )
+        rng.shuffle(shown)
+        batches = list(
+            batches_by_length([example.window for example in shown], tokens=1024, step=8)
+        )
+        for step, batch in enumerate(rng.sample(batches, len(batches))):
+            optimizer.param_groups[0]["lr"] = 2e-3 * (1 - (epoch + step / len(batches)) / _EPOCHS)
+            arrays = token_arrays([shown[index].window for index in batch], step=8)
+            ids, mask = (torch.as_tensor(array, device=model.device) for array in arrays.values())
+            kept = torch.rand(*ids.shape, 1, device=model.device) > _WORD_DROPOUT
+            logits = model.gate(embed(ids) * kept, mask).float()
+            targets = logits.new_tensor([shown[index].comparative for index in batch])
+            binary_cross_entropy_with_logits(logits, targets, reduction="sum").div(32).backward()
+            optimizer.step()
+            optimizer.zero_grad()
+            torch.clear_autocast_cache()

@@ -1,0 +1,144 @@
+"""A whole training run: from a recipe and its data to a model folder."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import mean
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from accelerate.utils import set_seed
+
+from metrics_coqe.scoring import score
+from modeling_coqe.extraction import Extractor
+from modeling_coqe.records import Record
+from modeling_coqe.torch_network import torch_extractor
+
+from .building import build_model
+from .calibration import best_threshold, fit_calibration
+from .checkpoints import Checkpoint
+from .epochs import Epochs
+from .features import make_examples
+from .gate_training import train_gate
+from .loop import Loop, make_accelerator
+from .model_card import Scores, model_card
+from .pairing import fit_classifiers, stage_one_quadruples
+from .recipe import Recipe
+from .sources import Data
+
+
+@dataclass(frozen=True)
+class Outcome:
+    before: Scores | None
+    """Dev scores of the model that the run started from, if it started from one."""
+    after: Scores
+
+
+@dataclass(frozen=True)
+class Run:
+    model: Any
+    tokenizer: Any
+    data: Data
+    accelerator: Accelerator
+
+    def extractor(self) -> Extractor:
+        return torch_extractor(self.model, self.tokenizer)
+
+    def predict(self, records: list[Record], threshold: float | None = None) -> list[Record]:
+        with self.accelerator.autocast():
+            return self.extractor()([record["text"] for record in records], False, threshold)
+
+    def dev_scores(self, threshold: float | None = None) -> Scores:
+        return {
+            name: score(self.predict(gold, threshold), gold) for name, gold in self.data.dev.items()
+        }
+
+    def judge(self) -> float:
+        """The paper's method trains stage 1 alone here, so its unfiltered elements are judged."""
+        anchored = self.model.config.method == "anchored"
+        key = "exact_quintuple_f1" if anchored else "exact_element_f1"
+        scores = {
+            name: figures[key] for name, figures in self.dev_scores(None if anchored else 0).items()
+        }
+        self.accelerator.print(
+            f"Dev {key}:", *(f"{name} {100 * f1:.1f}" for name, f1 in scores.items()), flush=True
+        )
+        return mean(scores.values())
+
+
+def train(recipe: Recipe, data: Data, output: Path, overwrite: bool = False) -> Outcome | None:
+    """Returns None in all but the main process. The same call resumes a run that was stopped."""
+    checkpoint = Checkpoint(output, recipe, data)
+    if not (overwrite or checkpoint.path.parent.exists()) and any(output.glob("*")):
+        raise ValueError(f"{output} is not empty; choose another folder, or pass --overwrite")
+    accelerator = make_accelerator()
+    set_seed(recipe.seed)
+    run = Run(*build_model(recipe, data), data, accelerator)
+    loop = Loop(run.model, recipe, accelerator)
+    before = run.dev_scores() if recipe.start_from else None
+    progress = loop.run(Epochs(data.train, recipe, run.extractor().tokenize), run.judge, checkpoint)
+    accelerator.end_training()
+    if not accelerator.is_main_process:
+        return None
+    set_seed(recipe.seed)
+    if run.model.config.method == "anchored":
+        _calibrate(run)
+        with accelerator.autocast():
+            run.model.config.gate_threshold = train_gate(
+                run.model, run.extractor(), data, recipe.seed
+            )
+    else:
+        _train_later_stages(run)
+    after = run.dev_scores()
+    weights = run.model.state_dict()
+    if recipe.half_precision_file:
+        weights = {name: tensor.half() for name, tensor in weights.items()}
+    run.model.save_pretrained(output, state_dict=weights)
+    run.tokenizer.save_pretrained(output)
+    card = model_card(
+        recipe, run.model.config, data, after, progress.seconds, _hardware(accelerator)
+    )
+    (output / "README.md").write_text(card, "utf-8")
+    shutil.rmtree(checkpoint.path.parent)
+    return Outcome(before, after)
+
+
+def _calibrate(run: Run) -> None:
+    dev = list(run.data.dev.values())
+    with run.accelerator.autocast():
+        calibration = fit_calibration(
+            run.extractor(), (record for records in dev for record in records)
+        )
+    if calibration:
+        run.model.config.calibration = calibration
+        run.model.config.threshold = best_threshold([(run.predict(gold, 0), gold) for gold in dev])
+
+
+def _train_later_stages(run: Run) -> None:
+    extractor = run.extractor()
+    splits = ([pool.records for pool in run.data.train], list(run.data.dev.values()))
+    train, dev = (
+        [
+            example
+            for records in split
+            for record in records
+            for example in make_examples(record, extractor.tokenize)
+        ]
+        for split in splits
+    )
+    with run.accelerator.autocast():
+        found = [
+            list(stage_one_quadruples(extractor.network, some, run.model.config.preferences))
+            for some in (train, dev)
+        ]
+    fit_classifiers(
+        run.model.linker, found[0], found[1], sum(len(example.quintuples) for example in dev)
+    )
+
+
+def _hardware(accelerator: Accelerator) -> str:
+    if accelerator.device.type == "cuda":
+        return f"{accelerator.num_processes} × {torch.cuda.get_device_name()}"
+    cores = accelerator.num_processes * torch.get_num_threads()
+    return f"{cores} CPU core{'s' * (cores > 1)} ({torch.cpu.get_capabilities()['cpu_name']})"
