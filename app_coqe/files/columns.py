@@ -8,7 +8,7 @@ _REVIEW_NAME = re.compile(
     r"|(用户|买家|商品|客户)?(评论|評論|点评)(内容|內容|正文|文本|详情)?|评价(内容|正文|详情)"
 )
 _TEXT_NAME = re.compile(
-    r"(text|body|content|comment|feedback|message|sentence)s?(text|body|content)?"
+    r"(text|body|content|comment|feedback|sentence)s?(text|body|content)?"
     r"|评价|評價|内容|內容|正文|文本|句子|留言|口碑"
 )
 # These are often as wordy as a review, and are not one.
@@ -16,7 +16,7 @@ _OTHER_NAME = re.compile(
     r"(title|name|product|item|model|category|description|address|reply|response|useragent"
     r"|标题|名称|商品|产品|型号|车型|描述|地址|回复)$"
 )
-_VALUE = re.compile(r"[\d\s.,:/+%$€£¥TZ年月日-]*\d[\d\s.,:/+%TZ年月日-]*|https?://\S+")
+_VALUE = re.compile(r"[+$€£¥-]?\d[\d\s.,:/+%TZ年月日-]*|https?://\S+")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 PROSE_WORDS = 4
 CLEARLY_LONGER = 2.5
@@ -33,7 +33,7 @@ def names_reviews(name: str, wanted: Sequence[str] = ()) -> bool:
 
 def is_value(cell: str) -> bool:
     """Whether the cell is a number, a date or a link."""
-    return len(cell) < 2000 and bool(_VALUE.fullmatch(cell.strip()[:40]))
+    return bool(_VALUE.fullmatch(cell.strip()))
 
 
 def count_words(cell: object) -> float:
@@ -70,6 +70,7 @@ def review_columns(sample: dict[str, list], wanted: Sequence[str]) -> list[str]:
         or [name for name in prose if not _OTHER_NAME.search(_key(name))]
         or reviews
         or texts
+        or [name for name in sample if len(sample) == 1 and words[name]]
     )
     if len(candidates) < 2:
         return candidates

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TextIO
 
-from app_coqe.files.columns import is_prose, is_value
+from app_coqe.files.columns import is_value
 from app_coqe.files.grids import HEAD_ROWS, Line, find_header, name_cells
 from app_coqe.files.rows import Row, Table
 
@@ -47,11 +47,11 @@ def _head(start: list[str], separator: str) -> list[Line]:
 def _find_separator(start: list[str], wanted: Sequence[str], is_table: bool) -> str | None:
     fits = {mark: _fit(_head(start, mark), mark, wanted, is_table) for mark in SEPARATORS}
     best = max(fits, key=lambda mark: fits[mark])
-    is_named, *_ = fits[best] or [False]
-    whole = _head(start[:2], NO_SEPARATOR)
-    is_bare_name = start[0].strip().strip('"').replace("_", "").replace(" ", "").isalnum()
-    # Under a lone "review", commas are punctuation.
-    if is_bare_name and whole[0].names_reviews(wanted) and not whole[-1].is_blank and not is_named:
+    is_named = fits[best] and fits[best][0]
+    first, *following = _head(start[:2], NO_SEPARATOR)
+    is_lone_name = first.names_reviews(wanted) and not any(mark in start[0] for mark in SEPARATORS)
+    # Right under a lone "review", commas are punctuation.
+    if is_lone_name and not is_named and not any(line.is_blank for line in following):
         return NO_SEPARATOR
     if fits[best]:
         return best
@@ -62,23 +62,22 @@ def _fit(head: list[Line], mark: str, wanted: Sequence[str], is_table: bool) -> 
     """How well a separator explains the lines. Empty if it is only punctuation in them."""
     header = find_header(head, wanted)
     lines = [line for line in head if not line.is_blank]
-    if header:
-        lines = lines[lines.index(header) :]
-    if not lines or len(lines[0].filled) < 2:
+    top = lines.index(header) if header else 0
+    lines = lines[top:]
+    if not lines or lines[0].width < 2:
         return ()
     width, agreeing = Counter(len(line.cells) for line in lines).most_common(1)[0]
     is_named = bool(header and header.names_reviews(wanted))
-    is_regular = width > 1 and agreeing >= 0.8 * len(lines)
-    has_values = any(
-        all(map(is_value, column)) for column in zip(*(x.cells for x in lines[1:]), strict=False)
-    )
-    if is_table:
-        is_tight = not any(cell[:1] == " " and is_prose(cell) for x in lines for cell in x.cells)
-        is_fit = header or (is_regular and (is_tight or has_values))
+    is_regular = width > 1 and len(lines) > 1 and agreeing >= 0.8 * len(lines)
+    columns = zip(*(line.cells for line in lines[1:]), strict=False)
+    has_values = len(lines) > 2 and any(all(map(is_value, column)) for column in columns)
+    is_spaced = any(cell[:1] == " " for line in lines for cell in line.cells)
+    if is_named:
+        is_fit = is_regular or is_table or (top == 0 and len(lines) > 1)
+    elif is_table:
+        is_fit = bool(header and top == 0) or (is_regular and (has_values or not is_spaced))
     else:
-        is_fit = (is_named and not any(map(is_prose, lines[0].filled))) or (
-            is_regular and (has_values or (mark == "\t" and len(lines) > 1))
-        )
+        is_fit = is_regular and (has_values or mark == "\t")
     return (is_named, agreeing * (width > 1), len(lines[0].cells)) if is_fit else ()
 
 

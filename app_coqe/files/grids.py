@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, count, islice, takewhile
+from itertools import chain, count, islice, repeat, takewhile
 from statistics import median_high
 
 from app_coqe.files.columns import is_prose, is_value, names_reviews
@@ -19,7 +19,15 @@ class Line:
 
     @property
     def is_blank(self) -> bool:
-        return not any(str(cell).strip() for cell in self.cells)
+        return not self.width
+
+    @property
+    def width(self) -> int:
+        """The place of the last cell that holds something."""
+        width = len(self.cells)
+        while width and not str(self.cells[width - 1]).strip():
+            width -= 1
+        return width
 
     @property
     def filled(self) -> list[str]:
@@ -34,17 +42,19 @@ def find_header(head: list[Line], wanted: Sequence[str]) -> Line | None:
     lines = [line for line in head if not line.is_blank]
     if not lines:
         return None
-    width = median_high(len(line.filled) for line in lines)
-    wide = [line for line in lines if len(line.filled) >= min(width, 2)]
+    width = median_high(line.width for line in lines)
+    wide = [line for line in lines if line.width >= min(width, 2)]
+    full = (line for line in wide if 2 * len(line.filled) > width)
+    labels = list(filter(_is_labels, takewhile(lambda line: not _has_prose(line), full)))
+    last_prose = max((line.number for line in lines if _has_prose(line)), default=0)
     named = [
         line
         for line in wide
-        if line.names_reviews(wanted) and (line is wide[0] or _is_labels(line))
+        if line.names_reviews(wanted)
+        and (line is wide[0] or (_is_labels(line) and line.number < last_prose))
+        and (2 * line.width > width or not labels)
     ]
-    above_prose = takewhile(lambda line: not any(map(is_prose, line.filled)), wide)
-    candidates = named or [
-        line for line in above_prose if _is_labels(line) and 2 * len(line.filled) > width
-    ]
+    candidates = named or labels
     if not candidates:
         return wide[0] if _is_wordy_header(wide[0], wide[1:]) else None
     numbers = {line.number for line in lines}
@@ -52,8 +62,12 @@ def find_header(head: list[Line], wanted: Sequence[str]) -> Line | None:
     return max(candidates, key=lambda line: (len(line.filled), line.number + 1 in numbers))
 
 
+def _has_prose(line: Line) -> bool:
+    return any(map(is_prose, line.filled))
+
+
 def _is_labels(line: Line) -> bool:
-    return not any(is_value(cell) or is_prose(cell) for cell in line.filled)
+    return not _has_prose(line) and not any(map(is_value, line.filled))
 
 
 def _is_wordy_header(line: Line, below: list[Line]) -> bool:
@@ -73,31 +87,37 @@ def name_cells(lines: Iterable[Line], wanted: Sequence[str], *, typed: bool) -> 
     header = find_header(head, wanted)
     if header:
         head = [line for line in head if line.number > header.number]
-    labels = [str(cell).strip() for cell in header.cells] if header else []
-    is_list = all(len(line.filled) < 2 for line in ([header] if header else head))
-    names = _unique(labels or [""])
-    blanks: list[int] = []
-    for line in chain(head, lines):
-        if line.is_blank:
-            if is_list:  # between the reviews of a plain list, a blank row is a blank review
-                blanks.append(line.number)
-            continue
-        yield from (Row(number, {}) for number in blanks)
-        blanks.clear()
+        labels = [str(cell).strip() for cell in header.cells]
+    else:
+        labels = [""] * median_high([len(line.cells) for line in head if line.width] or [0])
+    names = _unique(labels)
+    unnamed = [name for name, label in zip(names, labels, strict=True) if not label]
+    body: Iterable[Line] = chain(head, lines)
+    body = _list_lines(body, typed) if len(labels) == 1 else (line for line in body if line.width)
+    for line in body:
         error = line.error
-        if len(line.cells) > len(names):
-            names = _unique(labels + [""] * (len(line.cells) - len(labels)))
-        if typed and header and any(cell.strip() for cell in line.cells[len(labels) :]):
+        if typed and line.width > len(names):
             error = error or (
-                f"line {line.number} has {len(line.cells)} cells under a header of {len(labels)}; "
+                f"line {line.number} has {line.width} cells where the table has {len(names)}; "
                 "put quotes around a cell that holds the separator"
             )
-        cells = dict.fromkeys(filter(None, names[: len(labels)]), "")
-        cells.update(zip(names, line.cells, strict=False))
-        for name, label in zip(names, chain(labels, [""] * len(names)), strict=False):
-            if not label and cells.get(name) == "":
+        extra = max(line.width - len(names), 0)
+        row_names = _unique(labels + [""] * extra) if extra else names
+        cells = dict(zip(row_names, chain(line.cells, repeat("")), strict=False))
+        for name in unnamed:
+            if cells[name] == "":
                 del cells[name]
         yield Row(line.number, cells, error)
+
+
+def _list_lines(lines: Iterable[Line], typed: bool) -> Iterator[Line]:
+    """In a single column, a blank row is a blank review, unless it only trails the last one."""
+    waiting = []
+    for line in lines:
+        waiting.append(line)
+        if line.width or (typed and line.cells == [""]):  # written out as ""
+            yield from waiting
+            waiting.clear()
 
 
 def _unique(labels: list[str]) -> list[str]:

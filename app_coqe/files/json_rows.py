@@ -30,7 +30,7 @@ def read_json(text: TextIO, start: str, *, is_lines: bool) -> Iterator[Row]:
     else:
         rows = _lines(text)
     head = list(islice(rows, 2))
-    if len(head) == 1 and (items := _unwrap(head[0].cells)):
+    if len(head) == 1 and not is_lines and (items := _unwrap(head[0].cells)):
         return map(_row, count(1), items)
     return chain(head, rows)
 

@@ -41,32 +41,46 @@ def _file_reviews(
     tables: Iterator[Table], name: str, wanted: Sequence[str]
 ) -> Generator[dict, None, bool]:
     """Yield the reviews of every sheet that has some, and return whether any had."""
-    has_reviews, passed_over = False, []
+    has_reviews, passed_over, notes = False, [], []
     for table in tables:
-        source = name if table.sheet is None else f"{name}[{table.sheet}]"
         rows = map(cleaned, table.rows)
-        head = list(islice(rows, SAMPLE_ROWS))
-        if not head:
+        if not (head := list(islice(rows, SAMPLE_ROWS))):
             continue
         sample = _by_column(head)
-        is_list = table.is_plain_text or (len(sample) == 1 and not wanted and not table.sheet)
-        columns = list(sample) if is_list else review_columns(sample, wanted)
+        columns = list(sample) if table.is_plain_text else review_columns(sample, wanted)
         if len(columns) > 1:
             raise ValueError(_no_column(columns, "the reviews could be in any of", table.sheet))
         if not columns:
             lack = f"there is no column {wanted[0]!r}" if wanted else "no column is clearly reviews"
             passed_over.append(_no_column(list(sample), f"{lack} among", table.sheet))
             continue
-        if not table.is_plain_text:
-            notify(f"{source}: reading the column {columns[0]!r}")
-        has_reviews = True
-        for index, row in enumerate(chain(head, rows)):
-            yield {"row": index, "source": source, **_review(row, columns[0])}
-    if passed_over and not has_reviews:
+        reviews = _table_reviews(table, chain(head, rows), name, columns[0])
+        is_bare = len(sample) == 1 or columns[0].startswith("column ")
+        if table.sheet and is_bare and not names_reviews(columns[0], wanted):
+            reason = _no_column(list(sample), "it looks like notes, under", table.sheet)
+            notes.append((reason, reviews))
+        else:
+            has_reviews = True
+            yield from reviews
+    for reason, reviews in notes:  # they are the reviews only if the workbook has no others
+        if has_reviews:
+            passed_over.append(reason)
+        else:
+            yield from reviews
+    if passed_over and not (has_reviews or notes):
         raise ValueError("; ".join(passed_over))
     for reason in passed_over:
         notify(f"{name}: skipped {reason}")
-    return has_reviews
+    return has_reviews or bool(notes)
+
+
+def _table_reviews(table: Table, rows: Iterable[Row], name: str, column: str) -> Iterator[dict]:
+    source = name if table.sheet is None else f"{name}[{table.sheet}]"
+    for index, row in enumerate(rows):
+        if index == 0 and not table.is_plain_text:
+            start = f", from line {row.number}" if row.number > 2 else ""
+            notify(f"{source}: reading the column {column!r}{start}")
+        yield {"row": index, "source": source, **_review(row, column)}
 
 
 def _by_column(rows: list[Row]) -> dict[str, list]:

@@ -14,7 +14,10 @@ class Spool:
     def append(self, item: Any) -> bytes:
         """Add an item, and return the bytes that stand for it."""
         line = json.dumps(item, default=str).encode() + b"\n"
-        self._file.write(line)
+        try:
+            self._file.write(line)
+        except OSError as error:
+            raise OSError(f"{error.strerror} in {tempfile.gettempdir()}; set TMPDIR") from None
         return line
 
     def __iter__(self) -> Iterator[Any]:

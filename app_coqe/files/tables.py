@@ -99,15 +99,25 @@ def _sheets(stream: IO[bytes], wanted: Sequence[str]) -> Iterator[Table]:
 
 
 def _sheet_lines(book: Any, name: str) -> Iterator[Line]:
-    from python_calamine import CalamineError
+    from python_calamine import CalamineError, MergedCellsNotSupported
 
     try:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merges = {start: end[0] for start, end in sheet.merged_cell_ranges}
+    except MergedCellsNotSupported:
+        sheet, merges = book.get_sheet_by_name(name, load_merged_cells=False), {}
     except CalamineError as error:
         raise ValueError(f"sheet {name!r} is damaged ({error})") from None
-    for number, cells in enumerate(sheet.iter_rows() if sheet.start else (), 1):
+    merged: dict[int, tuple[int, Any]] = {}  # by column: the last row it covers, and its value
+    for row, cells in enumerate(sheet.iter_rows() if sheet.start else ()):
+        # A product's name is often merged down over its reviews.
+        for index in range(len(cells) if merges else 0):
+            if last := merges.get((row, sheet.start[1] + index)):
+                merged[index] = last, cells[index]
+            elif index in merged and row <= merged[index][0]:
+                cells[index] = merged[index][1]
         # Excel keeps every number as a float, and shows whole ones without a point.
-        yield Line(number, [int(c) if isinstance(c, float) and c % 1 == 0 else c for c in cells])
+        yield Line(row + 1, [int(c) if isinstance(c, float) and c % 1 == 0 else c for c in cells])
 
 
 def _parquet_rows(stream: IO[bytes]) -> Iterator[Row]:

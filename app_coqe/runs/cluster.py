@@ -27,7 +27,7 @@ def cluster_engine(job: Job) -> Iterator[Engine]:
     # The id keeps a worker from serving this run with a model that it loaded for an older one.
     recipe = pickle.dumps((job.factory, uuid.uuid4()))
     try:
-        client = Client(job.scheduler, set_as_default=False)
+        client = Client(job.scheduler, set_as_default=False, timeout=10)
     except OSError:
         raise OSError(f"no Dask scheduler answers at {job.scheduler}") from None
     try:
