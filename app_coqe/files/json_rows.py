@@ -74,7 +74,8 @@ def _items(text: TextIO, *, in_array: bool) -> Iterator[Row]:
             elif not in_array and not pending:
                 return
             elif problem:
-                raise ValueError(f"its JSON is broken or cut short in item {number}: {problem}")
+                place = f"item {number}, which starts {buffer[position : position + 30]!r}"
+                raise ValueError(f"its JSON is broken or cut short in {place}: {problem}")
             else:
                 break
         yield _row(number, item)

@@ -13,7 +13,7 @@ from typing import IO, Any, TextIO
 
 STANDARD_INPUT = Path("-")
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030", "big5", "cp1252"]
-SAMPLE_BYTES = 100_000
+BLOCK_BYTES = 1 << 15
 
 
 @contextmanager
@@ -54,7 +54,8 @@ def _detect(stream: IO[bytes]) -> str:
 
     # Only lines beyond ASCII tell encodings apart, and the first of them may come late.
     sample = bytearray()
-    while len(sample) < SAMPLE_BYTES and (lines := stream.readlines(SAMPLE_BYTES)):
+    while len(sample) <= chardet.DEFAULT_MAX_BYTES and (block := stream.read(BLOCK_BYTES)):
+        lines = (block + stream.readline(BLOCK_BYTES)).splitlines(keepends=True)
         sample += b"".join(line for line in lines if not line.isascii())
     stream.seek(0)
     found = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding=None)
