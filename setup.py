@@ -1,6 +1,7 @@
 from setuptools import find_packages, setup
 
 EXTRAS = {
+    "baselines": ["python-crfsuite>=0.9.11", "scikit-learn>=1.5"],
     "bi": ["nltk>=3.9", "rjieba>=0.2"],
     "dask": ["dask[distributed]>=2025.1"],
 }

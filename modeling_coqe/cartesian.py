@@ -6,6 +6,8 @@ from torch.nn.functional import cross_entropy
 
 from .tagging import ELEMENTS
 
+SPAN_VECTORS = ("both", "encoder", "emissions")
+"""The three representations of the paper's Table 7."""
 INVALID_WEIGHT = 0.4
 """λ in equation 10."""
 
@@ -27,16 +29,21 @@ class QuadrupleClassifier(nn.Module):
         )
         return (filtering + ranking) / len(quadruples)
 
-    def forward(self, words: torch.Tensor) -> tuple[torch.Tensor]:
-        """Each word's share in both classifiers' logits: see `decoding.cartesian_candidates`."""
+    def per_element(self) -> tuple[torch.Tensor, torch.Tensor]:
+        """Both classifiers as one weight, [logit, element, feature], and one bias."""
         weight = torch.cat([self.filter.weight, self.preference.weight])
         bias = torch.cat([self.filter.bias, self.preference.bias])
-        weight = weight.reshape(len(bias), len(ELEMENTS), -1)
-        votes = torch.einsum("swef,lef->swel", words.to(weight.dtype), weight)
-        return (torch.cat([votes, bias.expand_as(votes[:, :, :1])], dim=2).float(),)
+        return weight.reshape(len(bias), len(ELEMENTS), -1), bias
+
+    def forward(self, words: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+        """Each word's votes, and the bias: see `decoding.cartesian_candidates`."""
+        weight, bias = self.per_element()
+        return torch.einsum("swef,lef->swel", words.to(weight.dtype), weight), bias
 
 
-def word_vectors(emissions: torch.Tensor, words: torch.Tensor) -> torch.Tensor:
+def word_vectors(emissions: torch.Tensor, words: torch.Tensor, kind: str) -> torch.Tensor:
     """[hᵉ; h] as [sentence, word, element, feature]. Equation 7 averages these over a span."""
     shared = words.float()[:, :, None].expand(-1, -1, len(ELEMENTS), -1)
-    return torch.cat([emissions, shared], dim=-1)
+    return torch.cat(
+        [emissions * float(kind != "encoder"), shared * float(kind != "emissions")], dim=-1
+    )

@@ -4,6 +4,8 @@ from typing import Any
 
 from transformers import AutoConfig, PreTrainedConfig
 
+from .cartesian import SPAN_VECTORS
+from .lstm import LSTMConfig
 from .settings import FORMAT_VERSION, OUTCOMES, PREFERENCES, check_format
 
 METHODS = ("anchored", "cartesian")
@@ -12,7 +14,7 @@ METHODS = ("anchored", "cartesian")
 class COQEConfig(PreTrainedConfig):
     """
     Args:
-        encoder: The config of a BERT-like encoder.
+        encoder: The config of a BERT-like encoder, or an LSTMConfig.
         base_encoder: The name of the pretrained encoder that training started from.
         method: How stages 2 and 3 work: `anchored`, or the paper's `cartesian`.
         preferences: The preference labels.
@@ -21,6 +23,7 @@ class COQEConfig(PreTrainedConfig):
         max_tokens: A longer sentence is read in overlapping windows of this length.
         anchor_layers: How many of the encoder's top layers run again for each opinion.
         max_span_words: The longest subject, object or aspect that `anchored` can return.
+        span_vectors: What stands for a span in `cartesian`: `encoder`, `emissions` or `both`.
         sentence_loss_weight: λc in equation 5.
         element_loss_weights: λe in equation 5, for subject, object, aspect and opinion.
         threshold: The default lowest score of a returned quintuple.
@@ -43,6 +46,7 @@ class COQEConfig(PreTrainedConfig):
         max_tokens: int = 128,
         anchor_layers: int = 3,
         max_span_words: int = 32,
+        span_vectors: str = "both",
         sentence_loss_weight: float = 1.0,
         element_loss_weights: list[float] | None = None,
         threshold: float | None = None,
@@ -53,7 +57,11 @@ class COQEConfig(PreTrainedConfig):
     ) -> None:
         if method not in METHODS:
             raise ValueError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
-        if not isinstance(encoder, PreTrainedConfig):
+        if span_vectors not in SPAN_VECTORS:
+            raise ValueError(f"span_vectors must be one of {', '.join(SPAN_VECTORS)}")
+        if isinstance(encoder, dict) and encoder["model_type"] == LSTMConfig.model_type:
+            encoder = LSTMConfig(**encoder)
+        elif not isinstance(encoder, PreTrainedConfig):
             encoder = AutoConfig.for_model(**(encoder or {"model_type": "bert"}))
         self.encoder = encoder
         self.base_encoder = base_encoder
@@ -66,6 +74,7 @@ class COQEConfig(PreTrainedConfig):
         self.max_tokens = max_tokens
         self.anchor_layers = min(anchor_layers, encoder.num_hidden_layers)
         self.max_span_words = max_span_words
+        self.span_vectors = span_vectors
         self.sentence_loss_weight = sentence_loss_weight
         self.element_loss_weights = element_loss_weights or [1.0] * 4
         self.threshold = (0.2 if method == "anchored" else 0.5) if threshold is None else threshold

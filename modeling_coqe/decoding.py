@@ -21,6 +21,15 @@ class Candidate:
     evidence: tuple[float, ...]
     """The log probability of each decision that led to it."""
 
+    @property
+    def position(self) -> int:
+        """The first word of its opinion or, if it has none, of another element."""
+        return next(filter(None, reversed(self.elements)))[0]
+
+
+Reading = list[Candidate] | None
+"""What a window holds: None if it compares nothing."""
+
 
 def log_softmax(logits: np.ndarray) -> np.ndarray:
     return logits - np.logaddexp.reduce(logits, axis=-1, keepdims=True)
@@ -90,18 +99,20 @@ def cartesian_product(spans: Sequence[Sequence[Span]]) -> list[tuple[Span | None
     return list(product(*options))
 
 
-def cartesian_candidates(spans: Sequence[Sequence[Span]], votes: np.ndarray) -> Iterator[Candidate]:
+def cartesian_candidates(
+    spans: Sequence[Sequence[Span]], votes: np.ndarray, bias: np.ndarray
+) -> Iterator[Candidate]:
     """Equations 7-9 and 11, from `votes`: [word, element, 2 filter logits + preference logits].
 
     Both classifiers are linear over averaged words, so a quadruple's logits are the sum of its
-    spans' average votes. The last element of `votes` is the classifiers' bias.
+    spans' average votes.
     """
     averages = [
         {span: votes[span[0] : span[1] + 1, element].mean(0) for span in found}
         for element, found in enumerate(spans)
     ]
     for quadruple in cartesian_product(spans):
-        logits = votes[0, -1] + sum(
+        logits = bias + sum(
             table[span] for table, span in zip(averages, quadruple, strict=True) if span
         )
         yield Candidate(quadruple, int(logits[2:].argmax()), (float(log_softmax(logits[:2])[1]),))

@@ -1,50 +1,32 @@
-"""Reviews in, records out. PyTorch and ONNX Runtime differ only in the `Network` they bring."""
+"""Reviews in, records out, for any system that can read windows."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, Protocol
+from typing import Generic, TypeVar
 
-import numpy as np
 from tokenizers import Tokenizer
 
 from .alignment import count_unreachable
-from .batching import batches_by_length, opinion_markers, token_arrays, word_arrays
-from .decoding import (
-    Candidate,
-    anchored_candidates,
-    cartesian_candidates,
-    likely_opinions,
-    log_softmax,
-)
+from .decoding import Candidate, Reading
 from .records import Record, quintuple_record, reading_order
 from .settings import Settings
-from .tagging import Chain
 from .tokenizing import ReviewTokenizer, Window
 
-Reading = list[Candidate] | None
-"""What a window holds: None if it compares nothing."""
+Reader = TypeVar("Reader", bound=Callable[[Sequence[Window]], list[Reading]])
 
 _WINDOWS_AT_ONCE = 4096
-_GATE_STEP = 16
 
 
-class Network(Protocol):
-    chains: Sequence[Chain]
-    batch_tokens: int
-    length_step: int
+class Extractor(Generic[Reader]):
+    """`fingerprint` is a hash of the model's files, if it was loaded from files."""
 
-    def run(self, stage: str, **inputs: Any) -> Sequence[Any]:
-        """Run the model's method `screen`, `tag` or `link`. All but `states` is in NumPy."""
-
-    def map(self, function: Callable[[Any], Any], batches: Iterable[Any]) -> Iterable[Any]:
-        """Like the builtin, on as many threads as suits the network."""
-
-
-class Extractor:
-    def __init__(self, network: Network, tokenizer: Tokenizer, settings: Settings) -> None:
-        self.network = network
-        self.settings = settings
+    def __init__(
+        self, read: Reader, tokenizer: Tokenizer, settings: Settings, fingerprint: str = ""
+    ) -> None:
+        self.read = read
         self.tokenize = ReviewTokenizer(tokenizer, settings.lowercase, settings.max_tokens)
+        self.settings = settings
+        self.fingerprint = fingerprint
 
     def __call__(
         self, texts: Iterable[str], split: bool = True, threshold: float | None = None
@@ -61,14 +43,9 @@ class Extractor:
             readings = self.read([window for _, window in chunk])
             for (record, window), reading in zip(chunk, readings, strict=True):
                 if reading is not None:
-                    found = (
-                        quintuple_record(record["text"], window, one, self.settings)
-                        for one in reading
-                    )
+                    found = self._quintuples(record["text"], window, reading)
                     record["comparative"] = True
-                    record["quintuples"] += sorted(
-                        (one for one in found if one["score"] >= threshold), key=reading_order
-                    )
+                    record["quintuples"] += [one for one in found if one["score"] >= threshold]
         return records
 
     def unreachable(self, gold: Iterable[Record]) -> dict[str, int]:
@@ -88,100 +65,8 @@ class Extractor:
             records.append(record)
             yield from ((record, window) for window in review.windows)
 
-    def read(self, windows: Sequence[Window]) -> list[Reading]:
-        passed: Sequence[int] = range(len(windows))
-        if self.settings.gate_threshold is not None:
-            passed = np.flatnonzero(
-                self.gate_scores(windows) >= self.settings.gate_threshold
-            ).tolist()
-        found = self._by_length(
-            self._read_batch, [windows[i] for i in passed], self.network.length_step
+    def _quintuples(self, text: str, window: Window, candidates: list[Candidate]) -> list[Record]:
+        owned = (one for one in candidates if one.position in window.owned)
+        return sorted(
+            (quintuple_record(text, window, one, self.settings) for one in owned), key=reading_order
         )
-        readings = dict(zip(passed, found, strict=True))
-        return [readings.get(index) for index in range(len(windows))]
-
-    def gate_scores(self, windows: Sequence[Window]) -> np.ndarray:
-        def screen(batch: list[Window]) -> Sequence[float]:
-            return self.network.run("screen", **token_arrays(batch, _GATE_STEP))[0]
-
-        return np.array(self._by_length(screen, windows, _GATE_STEP))
-
-    def _by_length(
-        self,
-        function: Callable[[list[Window]], Sequence[Any]],
-        windows: Sequence[Window],
-        step: int,
-    ) -> list[Any]:
-        batches = list(batches_by_length(windows, self.network.batch_tokens, step))
-        outputs = self.network.map(function, ([windows[i] for i in batch] for batch in batches))
-        results: dict[int, Any] = {}
-        for batch, output in zip(batches, outputs, strict=True):
-            results.update(zip(batch, output, strict=True))
-        return [results[index] for index in range(len(windows))]
-
-    def _read_batch(self, windows: list[Window]) -> list[Reading]:
-        arrays = token_arrays(windows, self.network.length_step) | word_arrays(windows)
-        sentence_logits, emissions, states = self.network.run("tag", **arrays)
-        certainty = log_softmax(sentence_logits)[:, 1]
-        rows = np.flatnonzero(sentence_logits.argmax(1))
-        if not len(rows):
-            return [None] * len(windows)
-        lengths = arrays["word_mask"].sum(1)[rows]
-        if self.settings.method == "anchored":
-            spans = self.network.chains[-1].span_probabilities(emissions[rows, :, -1], lengths)
-            found = self._link(
-                windows, dict(zip(rows.tolist(), spans, strict=True)), certainty, states, arrays
-            )
-        else:
-            found = self._combine(rows, emissions[rows], lengths, states, arrays)
-        readings: dict[int, list[Candidate]] = {row: [] for row in rows.tolist()}
-        for row, candidate in found:
-            if next(filter(None, reversed(candidate.elements)))[0] in windows[row].owned:
-                readings[row].append(candidate)
-        return [readings.get(row) for row in range(len(windows))]
-
-    def _link(
-        self,
-        windows: list[Window],
-        span_probabilities: dict[int, np.ndarray],
-        certainty: np.ndarray,
-        states: Any,
-        arrays: dict[str, np.ndarray],
-    ) -> Iterator[tuple[int, Candidate]]:
-        anchors = [
-            (row, *found)
-            for row, spans in span_probabilities.items()
-            for found in likely_opinions(spans)
-        ]
-        for start in range(
-            0, len(anchors), len(windows)
-        ):  # a batch's worth at a time bounds memory
-            some = anchors[start : start + len(windows)]
-            rows = [row for row, _, _ in some]
-            markers = opinion_markers(
-                [(windows[row], span) for row, span, _ in some], states.shape[1]
-            )
-            inputs = {name: array[rows] for name, array in arrays.items() if name != "input_ids"}
-            logits = self.network.run("link", states=states[rows], markers=markers, **inputs)
-            for (row, opinion, likelihood), roles, preference in zip(some, *logits, strict=True):
-                for candidate in anchored_candidates(
-                    opinion, (float(certainty[row]), likelihood), roles, preference
-                ):
-                    yield row, candidate
-
-    def _combine(
-        self,
-        rows: np.ndarray,
-        emissions: np.ndarray,
-        lengths: np.ndarray,
-        states: Any,
-        arrays: dict[str, np.ndarray],
-    ) -> Iterator[tuple[int, Candidate]]:
-        spans = [
-            chain.best_spans(emissions[:, :, i], lengths)
-            for i, chain in enumerate(self.network.chains)
-        ]
-        (votes,) = self.network.run("link", states=states[rows])
-        for row, word_votes, *found in zip(rows.tolist(), votes, *spans, strict=True):
-            for candidate in cartesian_candidates(found, word_votes):
-                yield row, candidate

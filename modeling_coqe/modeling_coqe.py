@@ -14,6 +14,7 @@ from .cartesian import QuadrupleClassifier, word_vectors
 from .configuration_coqe import COQEConfig
 from .encoder_layers import run_top_layers
 from .gate import Gate
+from .lstm import LSTMConfig, LSTMEncoder
 
 # Importing the pipeline also makes `save_pretrained` copy its file.
 from .pipeline_coqe import TASK, QuintupleExtractionPipeline
@@ -36,7 +37,11 @@ class COQEForQuintupleExtraction(PreTrainedModel):
 
     def __init__(self, config: COQEConfig) -> None:
         super().__init__(config)
-        self.encoder = AutoModel.from_config(config.encoder, dtype=torch.get_default_dtype())
+        self.encoder = (
+            LSTMEncoder(config.encoder)
+            if isinstance(config.encoder, LSTMConfig)
+            else AutoModel.from_config(config.encoder, dtype=torch.get_default_dtype())
+        )
         if hasattr(self.encoder, "pooler"):
             self.encoder.pooler = None
         size, labels = config.encoder.hidden_size, len(config.preferences)
@@ -83,7 +88,7 @@ class COQEForQuintupleExtraction(PreTrainedModel):
         sentence_logits, emissions = self.tagger(layers.last_hidden_state[:, 0], words)
         if self.config.method == "anchored":
             return sentence_logits, emissions, layers.hidden_states[-1 - self.config.anchor_layers]
-        return sentence_logits, emissions, word_vectors(emissions, words)
+        return sentence_logits, emissions, word_vectors(emissions, words, self.config.span_vectors)
 
     def link(self, states: torch.Tensor, **anchors: torch.Tensor) -> tuple[torch.Tensor, ...]:
         """Stages 2 and 3."""

@@ -55,6 +55,11 @@ class Window:
         return list(accumulate(map(len, self.pieces), initial=1))
 
     @property
+    def words(self) -> list[str]:
+        words = WORD.findall(self.sentence.plain.text[self.sentence.start : self.sentence.end])
+        return words[self.first_word : self.first_word + len(self.pieces)]
+
+    @property
     def word_spans(self) -> list[Span]:
         return self.sentence.word_spans[self.first_word : self.first_word + len(self.pieces)]
 

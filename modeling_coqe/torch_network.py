@@ -8,6 +8,7 @@ from tokenizers import Tokenizer
 
 from .extraction import Extractor
 from .settings import Settings
+from .stages import Stages
 
 
 class TorchNetwork:
@@ -31,9 +32,8 @@ class TorchNetwork:
         return map(function, batches)
 
 
-def torch_extractor(model: Any, tokenizer: Any) -> Extractor:
+def torch_extractor(model: Any, tokenizer: Any) -> Extractor[Stages]:
     # A copy, because extraction switches padding and truncation off.
     backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
-    return Extractor(
-        TorchNetwork(model.eval()), backend, Settings.from_config(model.config.to_dict())
-    )
+    settings = Settings.from_config(model.config.to_dict())
+    return Extractor(Stages(TorchNetwork(model.eval()), settings), backend, settings)

@@ -7,16 +7,12 @@ from typing import Literal
 
 from tokenizers import Tokenizer
 
-from modeling_coqe.extraction import Extractor, Network
+from modeling_coqe.extraction import Extractor
 from modeling_coqe.settings import Settings
+from modeling_coqe.stages import Network, Stages
 
 from .cache import cached_graphs
 from .folders import MODEL_FILES, digest, find_model
-
-
-class LoadedExtractor(Extractor):
-    fingerprint: str
-    """A hash of the model's files."""
 
 
 def load_extractor(
@@ -25,7 +21,7 @@ def load_extractor(
     threads: int | None = None,
     backend: Literal["onnx", "torch"] = "onnx",
     gate: bool = True,
-) -> LoadedExtractor:
+) -> Extractor[Stages]:
     """A function from a list of reviews to a list of records.
 
     `model` is a folder or a Hub name, and None is the shipped model. On a CPU it runs in int8 on
@@ -53,6 +49,4 @@ def load_extractor(
         from .torch_model import load_model
 
         network = TorchNetwork(load_model(folder, device))
-    extractor = LoadedExtractor(network, tokenizer, settings)
-    extractor.fingerprint = fingerprint
-    return extractor
+    return Extractor(Stages(network, settings), tokenizer, settings, fingerprint)

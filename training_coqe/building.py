@@ -6,10 +6,13 @@ from typing import Any
 import torch
 from torch import nn
 from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers.utils import logging
 
 from modeling_coqe.configuration_coqe import COQEConfig
 from modeling_coqe.encoder_layers import find_layers
+from modeling_coqe.lstm import LSTMConfig, LSTMEncoder
 from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
+from modeling_coqe.tagging import OUTSIDE, TAGS
 
 from .distillation import read_reviews
 from .pruning import prune_vocabulary
@@ -37,9 +40,12 @@ class ByteDropout(nn.Module):
 
 
 def build_model(recipe: Recipe, data: Data) -> tuple[Any, Any]:
+    logging.set_verbosity_error()  # leaving a checkpoint's own heads behind is no news
+    logging.disable_progress_bar()
     model, tokenizer = _continued(recipe) if recipe.start_from else _fresh(recipe, data)
     model.config.gate_threshold = None
     _set_dropout(model, recipe)
+    _silence_untrained_heads(model)
     model.gate.requires_grad_(False)
     model.linker.requires_grad_(model.config.method == "anchored")
     model.get_input_embeddings().requires_grad_(recipe.train_embeddings)
@@ -53,6 +59,8 @@ def _fresh(recipe: Recipe, data: Data) -> tuple[Any, Any]:
     encoder_config = AutoConfig.from_pretrained(recipe.encoder)
     encoder_config.num_hidden_layers = recipe.layers or encoder_config.num_hidden_layers
     encoder = AutoModel.from_pretrained(recipe.encoder, config=encoder_config, dtype=torch.float32)
+    if recipe.lstm:
+        encoder = _lstm_over(encoder.get_input_embeddings(), recipe.lstm)
     tokenizer = AutoTokenizer.from_pretrained(recipe.encoder)
     config = COQEConfig(encoder.config, recipe.encoder, **recipe.model)
     if recipe.vocabulary:
@@ -69,6 +77,24 @@ def _fresh(recipe: Recipe, data: Data) -> tuple[Any, Any]:
     pretrained = encoder.state_dict()
     model.encoder.load_state_dict({name: pretrained[name] for name in model.encoder.state_dict()})
     return model, tokenizer
+
+
+def _lstm_over(embeddings: nn.Embedding, size: int) -> LSTMEncoder:
+    encoder = LSTMEncoder(LSTMConfig(embeddings.num_embeddings, embeddings.embedding_dim, size))
+    encoder.embeddings = embeddings
+    return encoder
+
+
+def _silence_untrained_heads(model: Any) -> None:
+    """Without its loss a head would answer at random. It lets all sentences in, or tags nothing."""
+    tagger = model.tagger.requires_grad_(False)
+    if not model.config.sentence_loss_weight:
+        tagger.sentence.weight.zero_()
+        tagger.sentence.bias.copy_(torch.tensor([0.0, 1.0]))
+    if not any(model.config.element_loss_weights):
+        tagger.emissions.weight.zero_()
+        tagger.emissions.bias[OUTSIDE :: len(TAGS)] = 1.0
+    tagger.requires_grad_()
 
 
 def _continued(recipe: Recipe) -> tuple[Any, Any]:

@@ -18,7 +18,7 @@ _THRESHOLDS = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
 
 def fit_calibration(extractor: Extractor, dev: Iterable[Record]) -> list[float] | None:
     """None if dev holds too few right or wrong quintuples to learn from."""
-    examples = [example for record in dev for example in make_examples(record, extractor.tokenize)]
+    examples = make_examples(dev, extractor.tokenize)
     evidence, right = [], []
     for example, reading in zip(
         examples, extractor.read([e.window for e in examples]), strict=True

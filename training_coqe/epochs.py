@@ -33,7 +33,7 @@ class Epochs:
         for records, rate, swap in self.streams:
             for record in _share(records, rate, epoch):
                 swapped = record["comparative"] and rng.random() < self.recipe.swap_names
-                examples += make_examples(swap(record, rng) if swapped else record, self.tokenize)
+                examples += make_examples([swap(record, rng) if swapped else record], self.tokenize)
         # Sentences of about one length share a batch, so little of it is padding.
         examples.sort(
             key=lambda example: len(example.window.ids) * (1 + _LENGTH_JITTER * rng.random())

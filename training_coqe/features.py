@@ -1,6 +1,6 @@
 """From gold records to the tensors of one training step."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,13 +24,16 @@ class Example:
         return sorted({span for gold in self.quintuples if (span := gold.elements[element])})
 
 
-def make_examples(
-    record: Record, tokenize: ReviewTokenizer, split: bool = False
-) -> Iterator[Example]:
-    windows = tokenize(record["text"], split).windows
-    for window in windows:
-        golds = [gold for quintuple in record["quintuples"] if (gold := align(quintuple, window))]
-        yield Example(window, bool(golds) or (record["comparative"] and len(windows) == 1), golds)
+def make_examples(records: Iterable[Record], tokenize: ReviewTokenizer) -> list[Example]:
+    """One example per window. Each record is one sentence."""
+    examples = []
+    for record in records:
+        windows = tokenize(record["text"], split=False).windows
+        for window in windows:
+            golds = [gold for one in record["quintuples"] if (gold := align(one, window))]
+            comparative = bool(golds) or (record["comparative"] and len(windows) == 1)
+            examples.append(Example(window, comparative, golds))
+    return examples
 
 
 def collate(examples: Sequence[Example], config: Any) -> dict[str, Any]:

@@ -11,7 +11,6 @@ from tqdm.auto import tqdm
 
 from modeling_coqe.batching import batches_by_length, token_arrays
 from modeling_coqe.extraction import Extractor
-from modeling_coqe.records import Record
 from modeling_coqe.tokenizing import Window
 
 from .features import Example, make_examples
@@ -30,16 +29,10 @@ def train_gate(model: Any, extractor: Extractor, data: Data, seed: int) -> float
     It is None, an open gate, when there are too few sentences to vouch for that.
     """
     rng = random.Random(seed)
-
-    def examples(records: Sequence[Record]) -> list[Example]:
-        return [
-            example for record in records for example in make_examples(record, extractor.tokenize)
-        ]
-
-    checks = [examples(records) for records in data.dev.values()]
+    checks = [make_examples(records, extractor.tokenize) for records in data.dev.values()]
     training: list[Example] = []
     for pool in data.train:
-        shuffled = examples(rng.sample(pool.records, len(pool.records)))
+        shuffled = make_examples(rng.sample(pool.records, len(pool.records)), extractor.tokenize)
         # A source with no dev split lends a part of itself, if that part is enough to judge by.
         part = shuffled[: len(shuffled) // 7]
         lends = pool.name not in data.dev and len(_comparative(part)) >= _MIN_SENTENCES_TO_JUDGE
@@ -48,7 +41,7 @@ def train_gate(model: Any, extractor: Extractor, data: Data, seed: int) -> float
     if min(len(_comparative(check)) for check in checks) < _MIN_SENTENCES_TO_JUDGE:
         return None
     _fit(model, training, rng)
-    scores = (extractor.gate_scores(_comparative(check)) for check in checks)
+    scores = (extractor.read.gate_scores(_comparative(check)) for check in checks)
     return round(float(min(np.quantile(some, 1 - RECALL) for some in scores)), 3)
 
 

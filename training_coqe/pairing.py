@@ -68,6 +68,8 @@ def fit_classifiers(
     classifier: QuadrupleClassifier, train: list[Quadruples], dev: list[Quadruples], dev_gold: int
 ) -> None:
     """Leaves `classifier` as it was after the epoch with the best dev F1."""
+    classifier.filter.reset_parameters()
+    classifier.preference.reset_parameters()
     optimizer = torch.optim.Adam(classifier.requires_grad_().parameters(), _LEARNING_RATE)
     best_f1, best_weights = -1.0, {}
     for _ in tqdm(range(_EPOCHS), "Stages 2 and 3"):

@@ -28,8 +28,10 @@ class Source:
 @dataclass(frozen=True)
 class Recipe:
     name: str
+    classical: str | None = None
     encoder: str | None = None
     start_from: str | None = None
+    lstm: int | None = None
     layers: int | None = None
     vocabulary: int | None = None
     vocabulary_reviews: tuple[str, ...] = ()
@@ -51,13 +53,13 @@ class Recipe:
     half_precision_file: bool = False
 
     def __post_init__(self) -> None:
-        if (self.encoder is None) == (self.start_from is None):
-            raise ValueError("give either an encoder or a model to start from")
-        if self.epochs < 1 or self.batch_size < 1:
+        if sum(map(bool, (self.classical, self.encoder, self.start_from))) != 1:
+            raise ValueError("give one of encoder, start_from and classical")
+        if self.epochs < (0 if self.start_from else 1) or self.batch_size < 1:
             raise ValueError("epochs and batch_size must be at least 1")
 
 
-def load_recipe(name: str | Path) -> Recipe:
+def load_recipe(name: str | Path, corpus: str | None = None) -> Recipe:
     """`name` is a TOML file, or the name of one in recipes/."""
     path = Path(name) if Path(name).is_file() else RECIPES / f"{name}.toml"
     if not path.is_file():
@@ -67,11 +69,28 @@ def load_recipe(name: str | Path) -> Recipe:
         )
     try:
         fields = tomllib.loads(path.read_text("utf-8"))
+        if corpus or "corpus" in fields:
+            fields = _for_corpus(fields, corpus)
         sources = tuple(_source(entry, path.parent) for entry in fields.pop("data", []))
         reviews = tuple(_locate(file, path.parent) for file in fields.pop("vocabulary_reviews", []))
-        return Recipe(path.stem, data=sources, vocabulary_reviews=reviews, **fields)
+        return Recipe(
+            f"{path.stem}-{corpus}" if corpus else path.stem,
+            data=sources,
+            vocabulary_reviews=reviews,
+            **fields,
+        )
     except (TypeError, ValueError) as error:
         raise ValueError(f"{path}: {str(error).replace('.__init__()', '')}") from error
+
+
+def _for_corpus(fields: dict[str, Any], corpus: str | None) -> dict[str, Any]:
+    """The paper trains one model per corpus, so its recipes have a table for each."""
+    tables = fields.pop("corpus", {})
+    if corpus not in tables:
+        raise ValueError(
+            f"choose --corpus from {', '.join(tables)}" if tables else "it takes no --corpus"
+        )
+    return fields | {"data": [{"corpus": corpus}]} | tables[corpus]
 
 
 def _source(entry: dict[str, Any], folder: Path) -> Source:

@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -58,6 +59,7 @@ class Run:
         """The paper's method trains stage 1 alone here, so its unfiltered elements are judged."""
         anchored = self.model.config.method == "anchored"
         key = "exact_quintuple_f1" if anchored else "exact_element_f1"
+        key = key if any(self.model.config.element_loss_weights) else "sentence_accuracy"
         scores = {
             name: figures[key] for name, figures in self.dev_scores(None if anchored else 0).items()
         }
@@ -67,11 +69,9 @@ class Run:
         return mean(scores.values())
 
 
-def train(recipe: Recipe, data: Data, output: Path, overwrite: bool = False) -> Outcome | None:
+def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
     """Returns None in all but the main process. The same call resumes a run that was stopped."""
     checkpoint = Checkpoint(output, recipe, data)
-    if not (overwrite or checkpoint.path.parent.exists()) and any(output.glob("*")):
-        raise ValueError(f"{output} is not empty; choose another folder, or pass --overwrite")
     accelerator = make_accelerator()
     set_seed(recipe.seed)
     run = Run(*build_model(recipe, data), data, accelerator)
@@ -117,19 +117,11 @@ def _calibrate(run: Run) -> None:
 
 def _train_later_stages(run: Run) -> None:
     extractor = run.extractor()
-    splits = ([pool.records for pool in run.data.train], list(run.data.dev.values()))
-    train, dev = (
-        [
-            example
-            for records in split
-            for record in records
-            for example in make_examples(record, extractor.tokenize)
-        ]
-        for split in splits
-    )
+    train = make_examples(chain(*(pool.records for pool in run.data.train)), extractor.tokenize)
+    dev = make_examples(chain(*run.data.dev.values()), extractor.tokenize)
     with run.accelerator.autocast():
         found = [
-            list(stage_one_quadruples(extractor.network, some, run.model.config.preferences))
+            list(stage_one_quadruples(extractor.read.network, some, run.model.config.preferences))
             for some in (train, dev)
         ]
     fit_classifiers(

@@ -38,6 +38,9 @@ def train(
     label: Annotated[
         list[str] | None, typer.Option(help="A label of your own, as NAME=win, loss, tie or other.")
     ] = None,
+    corpus: Annotated[
+        str | None, typer.Option(help="For a recipe of the paper: camera, car or ele.")
+    ] = None,
     epochs: Annotated[int | None, typer.Option(min=1)] = None,
     seed: Annotated[int | None, typer.Option(min=0)] = None,
     data_dir: DataDir = None,
@@ -52,7 +55,7 @@ def train(
     if Path(source).suffix in ("", ".toml"):
         if dev or label:
             raise ValueError("--dev and --label go with a file of labelled reviews, not a recipe")
-        recipe, data = _from_recipe(source, model, encoder, data_dir)
+        recipe, data = _from_recipe(source, corpus, model, encoder, data_dir)
     else:
         recipe, data = _from_labels(
             Path(source), dev, model, encoder, label or [], encoding, seed or 0
@@ -61,21 +64,31 @@ def train(
         recipe, epochs=epochs or recipe.epochs, seed=recipe.seed if seed is None else seed
     )
     output = output or Path("runs", recipe.name)
-
-    from training_coqe.run import train as run
-
-    if outcome := run(recipe, data, output, overwrite):
+    resuming = (output / "checkpoint").exists()
+    if not (overwrite or resuming) and any(output.glob("*")):
+        raise ValueError(f"{output} is not empty; choose another folder, or pass --overwrite")
+    if outcome := _run(recipe, data, output):
         _show(outcome)
         typer.echo(f"Saved the model in {output}")
 
 
+def _run(recipe: "Recipe", data: "Data", output: Path) -> "Outcome | None":
+    if recipe.classical:
+        from baselines_coqe.training import train_classical
+
+        return train_classical(recipe, data, output)
+    from training_coqe.run import train as train_neural
+
+    return train_neural(recipe, data, output)
+
+
 def _from_recipe(
-    name: str, model: str | None, encoder: str | None, data_dir: Path | None
+    name: str, corpus: str | None, model: str | None, encoder: str | None, data_dir: Path | None
 ) -> tuple["Recipe", "Data"]:
     from training_coqe.recipe import load_recipe
     from training_coqe.sources import load_data
 
-    recipe = load_recipe(name)
+    recipe = load_recipe(name, corpus)
     if model or encoder:
         recipe = replace(recipe, start_from=model, encoder=encoder)
     return recipe, load_data(recipe, data_dir)

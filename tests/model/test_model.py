@@ -70,7 +70,8 @@ def test_summed_word_votes_equal_the_papers_classifiers_over_span_vectors():
     classifier, words = QuadrupleClassifier(6, 4), torch.randn(1, 8, 4, 6)
     spans = [[(0, 1), (3, 3)], [], [(4, 6)], [(2, 2), (7, 7)]]
     vectors, _ = quadruples(Example(None, True, []), spans, words[0], [])
-    found = list(cartesian_candidates(spans, classifier(words)[0][0].detach().numpy()))
+    votes, bias = (tensor.detach().numpy() for tensor in classifier(words))
+    found = list(cartesian_candidates(spans, votes[0], bias))
     valid = classifier.filter(vectors).log_softmax(1)[:, 1].tolist()
     assert [one.evidence[0] for one in found] == pytest.approx(valid, abs=1e-5)
     assert [one.preference for one in found] == classifier.preference(vectors).argmax(1).tolist()
