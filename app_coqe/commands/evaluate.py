@@ -61,8 +61,9 @@ def evaluate(
     inputs = [gold] if gold else []
     if output:
         check_jsonl_output(output, inputs, overwrite)
-    backend = {"backend": "torch"} if exact_weights else {}
-    extractor = load_extractor(model, device=device, **backend)
+    extractor = load_extractor(
+        model, device, backend="torch" if exact_weights else "onnx", gate=not exact_weights
+    )
     extract = partial(extractor, split=not (corpus or whole), threshold=threshold)
     predictions = list(predict(extract, [{"text": record["text"]} for record in references]))
     if unreadable := sum("unreadable" in record for record in predictions):
