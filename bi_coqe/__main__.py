@@ -9,7 +9,6 @@ import typer
 from .examples import read_iob, training_examples
 from .learning import MAX_RULES, Learner
 from .rules import TEMPLATES
-from .tables import held_out_table, paper_tables
 from .words import Tagger
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -47,6 +46,8 @@ def train(
 @app.command()
 def tables(results: Results = RESULTS, data_dir: DataDir = None) -> None:
     """Cross-validate the paper's methods, for its Tables 3, 4 and 6-9."""
+    from .tables import paper_tables
+
     _publish(results / "paper-tables.md", "\n".join(paper_tables(data_dir)))
 
 
@@ -58,6 +59,8 @@ def score(
     data_dir: DataDir = None,
 ) -> None:
     """Score `combined` beside `tbl` on sentences that neither has learned from."""
+    from .tables import held_out_table
+
     _publish(results / f"{split}.md", held_out_table(split, model, data_dir))
 
 

@@ -70,7 +70,8 @@ class StructureFinder:
         return [self._record(source, claims.get(source, {})) for source in sources]
 
     def _record(self, source: "_Source", claims: Claims) -> Record:
-        structures, explanation = [], []
+        structures: list[Record] = []
+        explanation = []
         for tokens in sentences_with_marker(source.tokens):
             analysis = self._analyse(tokens, claims)
             structures += map(source.spans, filter(is_comparison, analysis.structures))

@@ -80,7 +80,7 @@ def _describe(record: dict) -> str:
     ]
     if paragraphs:
         paragraphs[0].insert(0, record["text"])
-    paragraphs = [*(paragraphs or [["No 比-structure found."]]), record.get("explanation")]
+    paragraphs = [*(paragraphs or [["No 比-structure found."]]), record.get("explanation", [])]
     return "\n\n".join("\n".join(map(harmless, lines)) for lines in paragraphs if lines)
 
 
