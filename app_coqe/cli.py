@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from app_coqe.commands import bi, data, evaluate, extract, label, report, score, train
+from app_coqe.commands import bi, data, distil, evaluate, extract, label, report, score, train
 
 app = typer.Typer(
     help="Find comparisons in English and Chinese product reviews.",
@@ -12,7 +12,15 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (extract.extract, report.report, bi.bi, train.train, evaluate.evaluate, score.score):
+for command in (
+    extract.extract,
+    report.report,
+    bi.bi,
+    train.train,
+    distil.distil,
+    evaluate.evaluate,
+    score.score,
+):
     app.command()(command)
 app.add_typer(data.app, name="data")
 app.add_typer(label.app, name="label")

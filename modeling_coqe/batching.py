@@ -24,8 +24,8 @@ def token_arrays(windows: Sequence[Window], step: int = 1) -> dict[str, np.ndarr
     return {"input_ids": input_ids, "attention_mask": attention_mask}
 
 
-def word_arrays(windows: Sequence[Window]) -> dict[str, np.ndarray]:
-    word_tokens, word_mask = _pad([window.word_tokens[:-1] for window in windows], step=1)
+def word_arrays(windows: Sequence[Window], step: int = 1) -> dict[str, np.ndarray]:
+    word_tokens, word_mask = _pad([window.word_tokens[:-1] for window in windows], step)
     return {"word_tokens": word_tokens, "word_mask": word_mask}
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +24,9 @@ class Progress:
 class Checkpoint:
     def __init__(self, output: Path, recipe: Recipe, data: Data) -> None:
         self.path = output / "checkpoint" / "state.pt"
-        plan = json.dumps([asdict(recipe), [pool.records for pool in data.train], data.dev])
+        # The data counts by its content, so that a run can move to another folder or machine.
+        settings = asdict(replace(recipe, data=(), vocabulary_reviews=()))
+        plan = json.dumps([settings, [vars(pool) for pool in data.train], data.dev])
         self.plan = hashlib.sha256(plan.encode()).hexdigest()
 
     def save(self, progress: Progress, model: Any, optimizer: Any) -> None:

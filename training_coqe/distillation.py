@@ -29,7 +29,12 @@ def read_reviews(path: str | Path, held_out: bool = False) -> dict[int, str]:
     """Reviews by id. Every fifth is held out from all training, for measurements on real text."""
     with open(path, encoding="utf-8", newline="") as file:
         rows = csv.DictReader(file) if Path(path).suffix == ".csv" else map(json.loads, file)
-        reviews = {int(row["id"]): row["review"] for row in rows}
+        try:
+            reviews = {int(row["id"]): row["review"] for row in rows}
+        except (KeyError, TypeError, ValueError) as error:
+            raise ValueError(
+                f"{path} needs a whole number `id` and a `review` in each row"
+            ) from error
     return {number: text for number, text in reviews.items() if (number % 5 == 0) == held_out}
 
 

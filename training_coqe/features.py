@@ -13,6 +13,9 @@ from modeling_coqe.records import Record
 from modeling_coqe.tagging import ELEMENTS, ROLES, spans_to_tags
 from modeling_coqe.tokenizing import ReviewTokenizer, Span, Window
 
+# Fewer distinct shapes mean fewer kernels to compile.
+_LENGTH_STEP = 4
+
 
 @dataclass(frozen=True)
 class Example:
@@ -38,7 +41,7 @@ def make_examples(records: Iterable[Record], tokenize: ReviewTokenizer) -> list[
 
 def collate(examples: Sequence[Example], config: Any) -> dict[str, Any]:
     windows = [example.window for example in examples]
-    arrays = token_arrays(windows) | word_arrays(windows)
+    arrays = token_arrays(windows, _LENGTH_STEP) | word_arrays(windows, _LENGTH_STEP)
     width = arrays["word_mask"].shape[1]
     tags = [
         [spans_to_tags(example.spans(i), width) for i in range(len(ELEMENTS))]

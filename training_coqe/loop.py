@@ -23,9 +23,8 @@ def make_accelerator() -> Accelerator:
     """Mixed precision is on where the hardware has it, and would only slow down the rest."""
     if torch.cuda.is_available():
         return Accelerator(mixed_precision="bf16" if torch.cuda.is_bf16_supported() else "fp16")
-    # oneDNN compiles a kernel for each batch shape, and by default keeps too few of them.
-    for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(cache, "16384")
+    # oneDNN compiles a kernel for each batch shape. It keeps 1,024, at about 0.5 MB each.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "3072")
     capabilities = torch.cpu.get_capabilities()
     has_bf16 = capabilities.get("avx512_bf16") or capabilities.get("amx_bf16")
     return Accelerator(cpu=True, mixed_precision="bf16" if has_bf16 else "no")

@@ -1,0 +1,31 @@
+"""What the measurements share: held-out reviews, and tables."""
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from training_coqe.distillation import read_reviews
+
+ROOT = Path(__file__).resolve().parents[1]
+REVIEW_FILES = {"English": ["cameras_en.jsonl"], "Chinese": ["cars_zh.csv", "electronics_zh.csv"]}
+
+
+def held_out(language: str) -> dict[str, str]:
+    """Reviews that no model was trained on, by file and id."""
+    if not (folder := os.environ.get("COQE_REVIEWS_DIR")):
+        sys.exit("Set COQE_REVIEWS_DIR: docs/training.md says where the reviews come from.")
+    return {
+        f"{name}:{number}": text
+        for name in REVIEW_FILES[language]
+        for number, text in read_reviews(Path(folder, name), held_out=True).items()
+    }
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = ["| " + " | ".join(map(str, row)) + " |" for row in (header, *rows)]
+    return "\n".join([lines[0], "|---" * len(header) + "|", *lines[1:], ""])
+
+
+def percent(fraction: float) -> str:
+    return f"{100 * fraction:.1f}"

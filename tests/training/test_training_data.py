@@ -1,0 +1,95 @@
+import random
+
+import pytest
+
+from modeling_coqe.tagging import ELEMENTS
+from training_coqe.distillation import read_labelled, read_reviews, write_labels
+from training_coqe.fine_tuning import sentence_records, split_by_review
+from training_coqe.name_swaps import NameSwapper
+from training_coqe.recipe import Recipe, Source
+from training_coqe.sources import load_data
+
+
+def strings(record, name):
+    spans = (one[name] for one in record["quintuples"])
+    return [span and record["text"][span["start"] : span["end"]] for span in spans]
+
+
+def test_swapping_names_moves_every_other_span_with_its_text(written):
+    swap, rng, changed = NameSwapper(written), random.Random(0), 0
+    for record in written:
+        swapped = swap(record, rng)
+        changed += swapped["text"] != record["text"]
+        assert strings(swapped, "aspect") == strings(record, "aspect")
+        for before, after in zip(
+            strings(record, "subject"), strings(swapped, "subject"), strict=True
+        ):
+            assert after == before or after in swap.names
+    assert changed > 500
+
+
+def test_a_review_is_cut_into_sentences_that_keep_their_spans(written):
+    one, other = [
+        record for record in written if record["comparative"] and record["text"][-1] == "."
+    ][:2]
+    shift = len(one["text"]) + 7
+    moved = [
+        q
+        | {
+            name: {edge: q[name][edge] + shift for edge in ("start", "end")}
+            for name in ELEMENTS
+            if q[name]
+        }
+        for q in other["quintuples"]
+    ]
+    review = {
+        "text": f"{one['text']} Fine. {other['text']}",
+        "quintuples": one["quintuples"] + moved,
+    }
+    sentences = list(sentence_records(review))
+    assert [sentence["comparative"] for sentence in sentences] == [True, False, True]
+    assert all(strings(sentences[2], name) == strings(other, name) for name in ELEMENTS)
+
+
+def test_no_review_is_on_both_sides_of_a_split(written):
+    records = [record | {"row": number // 3} for number, record in enumerate(written)]
+    train, dev = split_by_review(records, seed=0)
+    assert len(train) + len(dev) == len(records)
+    assert 0.15 < len(dev) / len(records) < 0.25
+    assert not {record["row"] for record in train} & {record["row"] for record in dev}
+    with pytest.raises(ValueError, match="label at least"):
+        split_by_review(records[:3], seed=0)
+
+
+def test_distilled_labels_hold_no_text_and_skip_what_is_doubtful_or_held_out(tmp_path):
+    text = "Fine. A is faster. B is odd. C is here."
+    (tmp_path / "reviews.csv").write_text(f"id,review\n4,{text}\n5,held out\n")
+    assert read_reviews(tmp_path / "reviews.csv") == {4: text}
+
+    def found(start, end, score):
+        spans = dict.fromkeys(ELEMENTS) | {
+            "opinion": {"text": "secret", "start": start + 5, "end": end - 1}
+        }
+        return spans | {
+            "preference": "better",
+            "score": score,
+            "sentence": {"start": start, "end": end},
+        }
+
+    labels = tmp_path / "labels.jsonl.gz"
+    write_labels(
+        labels, {4: {"quintuples": [found(6, 18, 0.9), found(19, 28, 0.15), found(29, 39, 0.02)]}}
+    )
+    records = read_labelled(tmp_path / "reviews.csv", labels)
+    assert [(record["text"], strings(record, "opinion")) for record in records] == [
+        ("Fine.", []),
+        ("A is faster.", ["faster"]),
+        ("C is here.", []),
+    ]
+
+
+def test_training_sentences_that_recur_in_dev_or_test_are_dropped(data_dir):
+    data = load_data(Recipe("car", encoder="any", data=(Source("car"),)), data_dir)
+    texts = {record["text"] for record in data.train[0].records}
+    assert 2200 < len(data.train[0].records) <= 2269 - 6
+    assert not texts & {record["text"] for record in data.dev["car"]}
