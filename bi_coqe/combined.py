@@ -8,10 +8,11 @@ from datasets_coqe.records import Record
 
 from .labels import Mark, marks_of_span
 from .rules import Rule, apply_rules
-from .structures import Analysis, Structure, assemble
+from .structures import Analysis, Structure, assemble, clause_end
 from .tokens import CLAUSE_ENDS, Token
 
 ROLES = {"SUB": "subject", "DIM": "aspect", "OBJ": "object"}
+HEAD_TAGS = "ABILNVZ"  # the first letters of the open classes' tags
 
 Claims = dict[int, list[Record]]  # by a marker's offset, the quintuples that its structure states
 
@@ -41,22 +42,23 @@ def claim(tokens: list[Token], quintuples: list[Record]) -> Claims:
 def combine(rules: list[Rule], tokens: list[Token], claims: Claims) -> Analysis:
     markers = [index for index, token in enumerate(tokens) if token.is_marker]
     found = {index: _elements(claims.get(tokens[index].start, [])) for index in markers}
-    seeded = _seed(
-        tokens, [mark for elements in found.values() for mark in elements.get("OBJ", [])]
-    )
+    objects = [mark for elements in found.values() for mark in elements.get("OBJ", [])]
+    seeded = _seed(tokens, objects)
     labelling = apply_rules(rules, seeded)
-    tags = [
-        "OBJ" if token.tag == "OBJ" else tag
-        for token, tag in zip(seeded, labelling.tags, strict=True)
-    ]
-    structures = [assemble(seeded, tags, index) | found[index] for index in markers]
-    trace = [
-        "Model: "
-        + ", ".join(f"{label} {q[role]['text']}" for label, role in ROLES.items() if q[role])
-        for index in markers
-        for q in claims.get(tokens[index].start, [])
-    ]
-    return Analysis(structures, trace + labelling.trace)
+    pairs = zip(seeded, labelling.tags, strict=True)
+    tags = ["OBJ" if token.tag == "OBJ" else tag for token, tag in pairs]
+    trace = [_said(q) for index in markers for q in claims.get(tokens[index].start, [])]
+    trace += labelling.trace
+    for index in markers:
+        if head := _missed_head(seeded, tags, index):
+            tags[head] = "RES"
+            trace.append(f"No rule found RES, so it is the last content word: {tokens[head].word}")
+    return Analysis([assemble(seeded, tags, index) | found[index] for index in markers], trace)
+
+
+def _said(quintuple: Record) -> str:
+    spans = {label: quintuple[role] for label, role in ROLES.items() if quintuple[role]}
+    return "Model: " + ", ".join(f"{label} {span['text']}" for label, span in spans.items())
 
 
 def _seed(tokens: list[Token], objects: list[Mark]) -> list[Token]:
@@ -68,6 +70,13 @@ def _seed(tokens: list[Token], objects: list[Mark]) -> list[Token]:
         in_object = in_object and not token.is_marker
         seeded.append(replace(token, tag="OBJ") if in_object else token)
     return seeded[::-1]
+
+
+def _missed_head(tokens: list[Token], tags: list[str], marker: int) -> int | None:
+    """If no rule knew the head (比它更坑), it is the last word that could be one."""
+    clause = range(marker + 2, clause_end(tokens, tags, marker))
+    heads = [at for at in clause if tags[at] != "EXT" and tokens[at].tag[0] in HEAD_TAGS]
+    return heads[-1] if heads and "RES" not in tags[marker : clause.stop] else None
 
 
 def _elements(quintuples: list[Record]) -> Structure:

@@ -25,7 +25,8 @@ PHRASE = r"(?:\S+/(?!V |D |W[^ ])\w+ ){1,5}"  # no verb, adverb or stop
 WITH = r"[和跟与]/\w+ "
 NOT_THAN = [
     r" (?:没法|无法|一)/\w+ @",
-    r"@比/P (?:$|\S+/(?:W\w|Y|UDE1) |不[了过]|起来|来比|一比|一下|下来|[来对]/\w+ (?:$|\S+/W))",
+    r"@比/P (?:[来对]/\w+ )?(?:$|\S+/(?:W\w|Y|UDE1) )",  # no object follows
+    r"@比/P (?:不[了过]|起来|来比|一比|一下|下来|的话)",
     rf"(?:^|/W\w|/[CDV]) {WITH}{PHRASE}@",  # 但和捷达比, where 和 has nothing to join
     rf" {WITH}{PHRASE}@比/P (?:差|\S+/(?:C|D|VSHI|VYOU) )",  # 它和捷达比差远了
     r" \d+/M @比/P \d+/M (?:$|的/|\S+/W\w)",  # a ratio

@@ -16,6 +16,8 @@ from .tokens import MARKER, Token, sentences_with_marker
 from .words import Tagger, read_tagged
 
 METHODS = ("chunking", "tbl", "combined")
+# A marker all but proves a comparison, so we trust lower scores than `coqe extract` does.
+THRESHOLD = 0.05
 
 
 def shipped_rules(method: str) -> Path:
@@ -64,7 +66,7 @@ class StructureFinder:
         marked = [source for source in sources if any(token.is_marker for token in source.tokens)]
         claims: dict[_Source, Claims] = {}
         if self.extractor and marked:
-            records = self.extractor([source.words for source in marked])
+            records = self.extractor([source.words for source in marked], threshold=THRESHOLD)
             for source, record in zip(marked, records, strict=True):
                 claims[source] = claim(source.tokens, record["quintuples"])
         return [self._record(source, claims.get(source, {})) for source in sources]

@@ -17,7 +17,7 @@ class Analysis:
 
 
 def assemble(tokens: list[Token], tags: list[str], marker: int) -> Structure:
-    first, end = max(0, marker - REACH), _clause_end(tokens, tags, marker)
+    first, end = max(0, marker - REACH), clause_end(tokens, tags, marker)
     before = marks_of_tags(tokens[first:marker], tags[first:marker])
     after = marks_of_tags(tokens[marker + 1 : end], tags[marker + 1 : end])
     bi = Mark(tokens[marker].start, tokens[marker].end, "BI")
@@ -38,7 +38,7 @@ def is_comparison(structure: Structure) -> bool:
     return bool(structure["OBJ"] or structure["RES"])
 
 
-def _clause_end(tokens: list[Token], tags: list[str], marker: int) -> int:
+def clause_end(tokens: list[Token], tags: list[str], marker: int) -> int:
     """A comma inside a list of objects does not end the clause; the next marker does."""
     end = min(marker + REACH, len(tokens))
     for index in range(marker + 1, end):

@@ -32,6 +32,7 @@ def elements(finder, text, *names):
         "跟捷达没法比",
         "但和捷达比差远了",
         "朗逸比不过速腾",
+        "综合素质比的话还是它好",
         "16比9的屏幕很好",
     ],
 )
@@ -108,11 +109,14 @@ def test_a_lexicon_adds_words_and_changes_tags(tmp_path):
 
 
 def test_combined_takes_subject_and_dimension_from_the_model():
-    text = "速腾的油耗比捷达高一点。"
-    finder = StructureFinder()
-    (structure,) = finder([text])[0]["structures"]
-    quintuple = finder.extractor([text])[0]["quintuples"][0]
-    assert (structure["sub"], structure["dim"]) == (quintuple["subject"], quintuple["aspect"])
+    (result,) = StructureFinder(explain=True)(["速腾的油耗比捷达高一点。"])
+    (structure,) = result["structures"]
+    assert (structure["sub"]["text"], structure["dim"]["text"]) == ("速腾", "油耗")
+    assert any(line.startswith("Model: SUB 速腾") for line in result["explanation"])
+
+
+def test_combined_finds_a_head_that_no_rule_knows():
+    assert elements(StructureFinder(), "速腾比捷达更坑", "obj", "res") == [("捷达", "坑")]
 
 
 def record(text, *pairs):
