@@ -1,5 +1,6 @@
 """Running a job's chunks on a Dask cluster."""
 
+import logging
 import pickle
 import threading
 import uuid
@@ -21,9 +22,16 @@ _loading = threading.Lock()
 def cluster_engine(job: Job) -> Iterator[Engine]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.comm import CommClosedError, get_address_host_port
     except ModuleNotFoundError:
         raise ModuleNotFoundError("--scheduler needs Dask: pip install 'coqe[dask]'") from None
 
+    for name in ("distributed", "distributed.client"):  # they log tracebacks of what they raise
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    try:
+        get_address_host_port(job.scheduler)
+    except ValueError:
+        raise ValueError(f"{job.scheduler} is not an address like tcp://HOST:PORT") from None
     # The id keeps a worker from serving this run with a model that it loaded for an older one.
     recipe = pickle.dumps((job.factory, uuid.uuid4()))
     try:
@@ -37,7 +45,7 @@ def cluster_engine(job: Job) -> Iterator[Engine]:
         yield Engine(fingerprint, lambda chunks: _map(client, recipe, fingerprint, chunks))
     except KilledWorker:
         raise OSError("workers keep dying on the same reviews; give them more memory") from None
-    except CancelledError:
+    except (CancelledError, CommClosedError):
         raise OSError(f"lost the Dask scheduler at {job.scheduler}") from None
     finally:
         client.close()
