@@ -20,8 +20,10 @@ setup(
     },
     install_requires=[
         "accelerate>=1.16",
+        "chardet>=7.8",
         "datasets>=5.2",
         "evaluate>=0.4.6",
+        "filelock>=3.16",
         "huggingface_hub>=2.9",
         "jinja2>=3.1",
         "numpy>=2",

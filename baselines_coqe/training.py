@@ -32,6 +32,7 @@ _SETTINGS = Settings(
     preferences=list(PREFERENCES),
     outcomes=list(PREFERENCES.values()),
     lowercase=True,
+    common_words="",
     max_tokens=512,
     max_span_words=512,
     threshold=0.5,

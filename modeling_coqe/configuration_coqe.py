@@ -20,6 +20,7 @@ class COQEConfig(PreTrainedConfig):
         preferences: The preference labels.
         outcomes: What each label means for the subject: win, loss, tie or other.
         lowercase: Whether words are put in lower case before they are tokenised.
+        common_words: The training text's commonest words, which tell its language from others.
         max_tokens: A longer sentence is read in overlapping windows of this length.
         anchor_layers: How many of the encoder's top layers run again for each opinion.
         max_span_words: The longest subject, object or aspect that `anchored` can return.
@@ -43,6 +44,7 @@ class COQEConfig(PreTrainedConfig):
         preferences: list[str] | None = None,
         outcomes: list[str] | None = None,
         lowercase: bool = False,
+        common_words: str = "",
         max_tokens: int = 128,
         anchor_layers: int = 3,
         max_span_words: int = 32,
@@ -71,6 +73,7 @@ class COQEConfig(PreTrainedConfig):
         if len(self.outcomes) != len(self.preferences) or not set(self.outcomes) <= set(OUTCOMES):
             raise ValueError(f"each preference label needs one outcome: {', '.join(OUTCOMES)}")
         self.lowercase = lowercase
+        self.common_words = common_words
         self.max_tokens = max_tokens
         self.anchor_layers = min(anchor_layers, encoder.num_hidden_layers)
         self.max_span_words = max_span_words

@@ -24,7 +24,9 @@ class Extractor(Generic[Reader]):
         self, read: Reader, tokenizer: Tokenizer, settings: Settings, fingerprint: str = ""
     ) -> None:
         self.read = read
-        self.tokenize = ReviewTokenizer(tokenizer, settings.lowercase, settings.max_tokens)
+        self.tokenize = ReviewTokenizer(
+            tokenizer, settings.lowercase, settings.max_tokens, settings.common_words
+        )
         self.settings = settings
         self.fingerprint = fingerprint
 

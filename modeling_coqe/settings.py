@@ -20,6 +20,7 @@ class Settings:
     preferences: Sequence[str]
     outcomes: Sequence[str]
     lowercase: bool
+    common_words: str
     max_tokens: int
     max_span_words: int
     threshold: float

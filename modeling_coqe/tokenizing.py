@@ -8,14 +8,12 @@ from itertools import accumulate, chain
 from tokenizers import Tokenizer
 
 from .markup import PlainText
+from .readability import is_unreadable
 from .sentences import sentence_spans, trim
-from .words import STOPS, WORD, is_unspaced, normalise
+from .vocabulary import Vocabulary
+from .words import STOPS, WORD
 
 Span = tuple[int, int]
-
-_MAX_PIECES_PER_WORD = 24
-_MAX_CACHED_WORDS = 100_000
-_MIN_LETTERS_TO_JUDGE = 8
 
 
 @dataclass(frozen=True)
@@ -27,6 +25,10 @@ class Sentence:
     @property
     def span(self) -> Span:
         return self.plain.original_span(self.start, self.end)
+
+    @cached_property
+    def words(self) -> list[str]:
+        return WORD.findall(self.plain.text[self.start : self.end])
 
     @cached_property
     def word_spans(self) -> list[Span]:
@@ -56,8 +58,7 @@ class Window:
 
     @property
     def words(self) -> list[str]:
-        words = WORD.findall(self.sentence.plain.text[self.sentence.start : self.sentence.end])
-        return words[self.first_word : self.first_word + len(self.pieces)]
+        return self.sentence.words[self.first_word : self.first_word + len(self.pieces)]
 
     @property
     def word_spans(self) -> list[Span]:
@@ -75,39 +76,14 @@ class Review:
     unreadable: bool
 
 
-class Vocabulary(dict[str, tuple[int, ...]]):
-    """The token ids of each word met so far. A word has the same ones wherever it stands."""
-
-    def __init__(self, tokenizer: Tokenizer, lowercase: bool) -> None:
-        self.tokenizer = tokenizer
-        self.lowercase = lowercase
-        self.foreign: set[str] = set()
-        self._unknown = max(tokenizer.token_to_id(name) or 0 for name in ("[UNK]", "<unk>"))
-
-    def __missing__(self, word: str) -> tuple[int, ...]:
-        form = normalise(word, self.lowercase)
-        ids = self[word] = self._encode(form)[:_MAX_PIECES_PER_WORD] or (self._unknown,)
-        if form.isalpha() and (self._unknown in ids or len(ids) > 1 + len(form) / 5):
-            self.foreign.add(word)
-        return ids
-
-    def _encode(self, form: str) -> tuple[int, ...]:
-        starts_word = form[:1].isalnum() and not is_unspaced(form)
-        if not starts_word and (whole := self.tokenizer.token_to_id(form)) is not None:
-            return (whole,)
-        return tuple(self.tokenizer.encode(" " * starts_word + form, add_special_tokens=False).ids)
-
-    def forget_if_full(self) -> None:
-        if len(self) > _MAX_CACHED_WORDS:
-            self.clear()
-            self.foreign.clear()
-
-
 class ReviewTokenizer:
-    def __init__(self, tokenizer: Tokenizer, lowercase: bool, max_tokens: int) -> None:
+    def __init__(
+        self, tokenizer: Tokenizer, lowercase: bool, max_tokens: int, common_words: str = ""
+    ) -> None:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         self.vocabulary = Vocabulary(tokenizer, lowercase)
+        self._common_words = frozenset(common_words.split())
         self._room = max_tokens - 2
         self._opening, self._closing = tokenizer.encode("").ids
 
@@ -125,7 +101,7 @@ class ReviewTokenizer:
             all_words += words
             pieces = [self.vocabulary[word] for word in words]
             windows += self._windows(Sentence(plain, start, end), pieces)
-        return Review(windows, self._is_unreadable(all_words))
+        return Review(windows, is_unreadable(all_words, self.vocabulary, self._common_words))
 
     def _windows(self, sentence: Sentence, pieces: list[tuple[int, ...]]) -> Iterator[Window]:
         first = owned_from = 0
@@ -137,19 +113,6 @@ class ReviewTokenizer:
             ids = [self._opening, *chain.from_iterable(shown), self._closing]
             yield Window(sentence, first, shown, ids, range(owned_from - first, owned_to - first))
             first, owned_from = max(first + 1, end - overlap), owned_to
-
-    def _is_unreadable(self, words: list[str]) -> bool:
-        """Whether most letters are in words that the vocabulary lacks or spells out in bits."""
-        foreign = sum(map(len, filter(self.vocabulary.foreign.__contains__, words)))
-        if foreign < _MIN_LETTERS_TO_JUDGE:
-            return False
-        # A Chinese character says as much as about three letters.
-        letters = sum(
-            3 if is_unspaced(w) and w not in self.vocabulary.foreign else len(w)
-            for w in words
-            if w.isalpha()
-        )
-        return 2 * foreign > letters
 
 
 def _count_fitting(pieces: list[tuple[int, ...]], room: int) -> int:

@@ -12,6 +12,7 @@ from modeling_coqe.configuration_coqe import COQEConfig
 from modeling_coqe.encoder_layers import find_layers
 from modeling_coqe.lstm import LSTMConfig, LSTMEncoder
 from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
+from modeling_coqe.readability import most_common_words
 from modeling_coqe.tagging import OUTSIDE, TAGS
 
 from .distillation import read_reviews
@@ -44,6 +45,8 @@ def build_model(recipe: Recipe, data: Data) -> tuple[Any, Any]:
     logging.disable_progress_bar()
     model, tokenizer = _continued(recipe) if recipe.start_from else _fresh(recipe, data)
     model.config.gate_threshold = None
+    common = most_common_words(record["text"] for pool in data.train for record in pool.records)
+    model.config.common_words = " ".join(sorted({*common, *model.config.common_words.split()}))
     _set_dropout(model, recipe)
     _silence_untrained_heads(model)
     model.gate.requires_grad_(False)

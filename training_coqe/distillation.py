@@ -1,9 +1,9 @@
 """Real reviews, labelled by a large model, as training data for a small one.
 
 A labels file is gzipped JSONL with offsets only, because the reviews are not ours to pass on:
-one `{"id", "sentences": [[start, end, quintuples], ...]}` per review that was read. It lists the
-sentences that the model called comparative. A quintuple is four `[start, end]` or null, counted
-from the sentence's start, then its preference and its score.
+one `{"id", "whole", "sentences": [[start, end, quintuples], ...]}` per review. If the review was
+read `whole`, a sentence that is not listed compares nothing; otherwise it has no label. A quintuple
+is four `[start, end]` or null, counted from the sentence's start, then a preference and a score.
 """
 
 import csv
@@ -40,7 +40,10 @@ def read_reviews(path: str | Path, held_out: bool = False) -> dict[int, str]:
 
 def write_labels(path: Path, records: dict[int, Record]) -> None:
     lines = (
-        json.dumps({"id": number, "sentences": list(_sentences(record))}, separators=(",", ":"))
+        json.dumps(
+            {"id": number, "whole": True, "sentences": list(_sentences(record))},
+            separators=(",", ":"),
+        )
         for number, record in records.items()
     )
     path.write_bytes(gzip.compress("\n".join(lines).encode(), mtime=0))
@@ -67,7 +70,7 @@ def read_labelled(reviews_path: str | Path, labels_path: str | Path) -> list[Rec
         entry = json.loads(line)
         review = reviews[entry["id"]]
         labels = {(start, end): quintuples for start, end, quintuples in entry["sentences"]}
-        for start, end in sorted({*split_sentences(review), *labels}):
+        for start, end in sorted({*labels, *(split_sentences(review) if entry["whole"] else ())}):
             record = _sentence_record(review[start:end], labels.get((start, end), []))
             records += [record] if record else []
     return records

@@ -8,7 +8,7 @@ from typing import Any
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
-from modeling_coqe.tokenizing import Vocabulary
+from modeling_coqe.vocabulary import Vocabulary
 from modeling_coqe.words import WORD
 
 # Its word list is in order of frequency, and covers the English that our reviews lack.

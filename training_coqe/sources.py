@@ -43,13 +43,18 @@ def load_data(recipe: Recipe, data_dir: Path | None = None) -> Data:
         for split in ("validation", "test")
         for record in read_corpus(name, split, data_dir)
     }
-    return Data(
-        [
-            replace(pool, records=[r for r in pool.records if _fingerprint(r) not in held_out])
-            for pool in pools
-        ],
-        dev,
-    )
+    kept = []
+    for source, pool in zip(recipe.data, pools, strict=True):
+        prints = list(map(_fingerprint, pool.records))
+        records = [
+            record
+            for record, mark in zip(pool.records, prints, strict=True)
+            if mark not in held_out
+        ]
+        kept.append(replace(pool, records=records))
+        if source.reviews:  # of two labellings of a sentence, the one listed first counts
+            held_out.update(prints)
+    return Data(kept, dev)
 
 
 def _load(source: Source, data_dir: Path | None) -> tuple[Pool, list[Record]]:
@@ -65,8 +70,8 @@ def _load(source: Source, data_dir: Path | None) -> tuple[Pool, list[Record]]:
         name, credit = Path(source.written).stem, "written and labelled by a language model"
         train = read_written(source.written)
     elif source.reviews and source.labels:
-        name = Path(source.reviews).stem
-        credit = "public reviews that state no licence, model-labelled by a larger coqe model"
+        name = Path(source.labels).parent.name + "/" + Path(source.reviews).stem
+        credit = "public reviews that state no licence; model-labelled"
         train = read_labelled(source.reviews, source.labels)
     else:
         raise ValueError(f"{source.reviews} needs its `labels`")

@@ -20,10 +20,10 @@ class Extraction:
     """A loaded model with its options: a function from texts to records."""
 
     def __init__(self, options: Options, threads: int | None = None) -> None:
-        from runtime_coqe import load_extractor
+        from app_coqe.models import load_model
 
         self._options = options
-        self._extractor = load_extractor(options.model, device=options.device, threads=threads)
+        self._extractor = load_model(options.model, device=options.device, threads=threads)
 
     @property
     def fingerprint(self) -> str:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,7 +11,10 @@ from runtime_coqe.folders import SHIPPED
 
 @pytest.fixture(scope="module")
 def tokenize():
-    return ReviewTokenizer(Tokenizer.from_file(str(SHIPPED / "tokenizer.json")), True, 32)
+    common_words = json.loads((SHIPPED / "config.json").read_text())["common_words"]
+    return ReviewTokenizer(
+        Tokenizer.from_file(str(SHIPPED / "tokenizer.json")), True, 32, common_words
+    )
 
 
 def ids(tokenize, text):
@@ -75,6 +80,8 @@ def test_windows_show_context_on_both_sides_of_what_they_own(tokenize):
         ("The Zyxtra is quieter than my Qwimbo, and I love it", False),
         ("Awesome!!! 👍👍👍", False),
         ("Bokeh", False),
+        ("Sharp optics, snappy autofocus, sturdy magnesium chassis. Recommended", False),
+        ("Esta cámara es mucho mejor que la anterior y la batería dura más", True),
         ("Thinkpad比Matebook好用", False),
     ],
 )
