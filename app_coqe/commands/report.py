@@ -44,6 +44,9 @@ def report(
     threshold: Annotated[
         float | None, Option(min=0, max=1, help="The lowest score to keep.")
     ] = None,
+    head_to_head_score: Annotated[
+        float, Option(min=0, max=1, help="Below this score, a named pair stays unresolved.")
+    ] = 0.4,
     title: Annotated[str, Option(help="The page's heading.")] = "",
     model: Annotated[
         str | None, Option(help="A folder or a Hub name, in place of the shipped model.")
@@ -72,6 +75,7 @@ def report(
         aspects,
         threshold or 0,
         min_count,
+        head_to_head_score,
     )
     options = Options(model=model, threshold=threshold, extent=extent)
     targets = list(dict.fromkeys(outputs or [Path("report.html")]))

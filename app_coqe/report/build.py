@@ -13,11 +13,11 @@ from .aspects import Aspects
 from .catalogue import Catalogue
 from .counts import FLIPPED
 from .edits import read_aliases, read_corrections
-from .evidence import ROLES, plain
+from .evidence import ROLES, words_of
 from .names import NameReader
 from .reviews import Review, collect
-from .sides import UNNAMED_PRODUCT, UNRESOLVED, Side, Sides, section_of
-from .wording import HAN, fold
+from .sides import HEAD_TO_HEAD, UNNAMED_PRODUCT, UNRESOLVED, Side, Sides, section_of
+from .wording import HAN, fold, phrases
 
 OUTCOMES = {"better": "win", "worse": "loss", "equal": "tie"}
 
@@ -32,6 +32,7 @@ class Settings:
     aspects: Path | None = None
     threshold: float = 0.0
     min_count: int = 5
+    head_to_head_score: float = 0.4  # below it, about half of the pairs read were wrong
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +49,14 @@ class Entry:
     rival: str
     aspect: str
     outcome: str
+    doubt: str  # why it is unresolved
 
     @property
     def inferred(self) -> bool:
         return any(side.inferred for side in self.sides)
 
     def words(self, role: str) -> str:
-        span = self.quintuple.get(role) or {"text": ""}
-        return "…".join(plain(part["text"]) for part in span.get("parts") or [span])
+        return words_of(self.quintuple, role)
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ def build_report(records: Iterable[dict[str, Any]], settings: Settings | None = 
 
     entries, left_out, unused = [], Counter[str](), dict(corrections)
     for review, record, quintuple in _comparisons(reviews):
-        entry = _place(review, record, quintuple, sides, aspects)
+        entry = _place(review, record, quintuple, sides, aspects, settings)
         unused.pop(entry.id, None)
         if corrections.get(entry.id) == "reject":
             left_out["rejected"] += 1
@@ -149,13 +150,14 @@ def _place(
     quintuple: dict[str, Any],
     sides: Sides,
     aspects: Aspects,
+    settings: Settings,
 ) -> Entry:
     subject, other = both = sides.both(record["text"], quintuple, review.product)
     section = section_of(subject, other, sides.catalogue)
     outcome = quintuple.get("outcome") or OUTCOMES.get(quintuple["preference"])
     outcome = outcome if outcome in FLIPPED else "difference"
-    if section == UNRESOLVED:
-        product, rival = review.product, ""
+    if doubt := _doubt(quintuple, section, both, outcome, settings.head_to_head_score):
+        section, product, rival = UNRESOLVED, review.product, ""
     elif not subject.product or other.product == review.product:
         product, rival, outcome = other.product, subject.product, FLIPPED[outcome]
     else:
@@ -164,7 +166,24 @@ def _place(
     # The id rests on the words alone, so it outlasts a new row order or an added file.
     identity = repr([review.voice, *((span["text"], span["start"]) for span in spans)])
     entry_id = "q" + hashlib.blake2b(identity.encode(), digest_size=6).hexdigest()
-    aspect = aspects.heading(plain(spans[2]["text"]), plain(spans[3]["text"]))
+    aspect = aspects.heading(words_of(quintuple, "aspect"), words_of(quintuple, "opinion"))
     return Entry(
-        entry_id, review, record, quintuple, both, section, product, rival, aspect, outcome
+        entry_id, review, record, quintuple, both, section, product, rival, aspect, outcome, doubt
     )
+
+
+def _doubt(
+    quintuple: dict[str, Any], section: str, both: tuple[Side, Side], outcome: str, least: float
+) -> str:
+    if section == UNRESOLVED:
+        if all(side.product for side in both):
+            return "one_product"
+        return "unclear_name" if quintuple["object"] else "no_rival"
+    if section != HEAD_TO_HEAD:
+        return ""
+    if quintuple.get("score", 1) < least:
+        return "low_score"
+    # The corpora mostly label "bigger" as better, which holds for a screen but not for a camera.
+    about, opinion = (fold(words_of(quintuple, role)) for role in ("aspect", "opinion"))
+    is_bigger = about in ("", "size", "body") and phrases("bigger").search(opinion)
+    return "no_winner" if is_bigger and outcome == "win" else ""

@@ -9,12 +9,18 @@ from app_coqe.terminal import ELEMENTS
 from modeling_coqe.markup import PlainText
 
 ROLES = (*ELEMENTS, "extent")
+CONTEXT = 400  # characters either side, since text with no punctuation is one long sentence
 COLOURS = ("#dbe9ff", "#ffe4c7", "#e9defa", "#fff3ad", "#d9f2e6")
 
 
 def plain(text: str) -> str:
     """Text as the reviewer saw it, without the shop's HTML tags and entities."""
     return PlainText(text).text.replace("\n", " ")
+
+
+def words_of(quintuple: dict[str, Any], role: str) -> str:
+    span = quintuple.get(role) or {"text": ""}
+    return "…".join(plain(part["text"]) for part in span.get("parts") or [span])
 
 
 def sentence_bounds(text: str, quintuple: dict[str, Any]) -> dict[str, int]:
@@ -30,11 +36,13 @@ def pieces(text: str, quintuple: dict[str, Any]) -> list[tuple[str, str]]:
         if (span := quintuple.get(role))
         for part in span.get("parts") or [span]
     )
-    cuts = sorted({bounds["start"], bounds["end"], *(at for mark in marks for at in mark[1:3])})
-    return [
+    edges = sorted({edge for mark in marks for edge in mark[1:3]}) or [bounds["start"]]
+    first, last = max(bounds["start"], edges[0] - CONTEXT), min(bounds["end"], edges[-1] + CONTEXT)
+    middle = [
         (plain(text[start:end]), next((role for _, a, b, role in marks if a <= start < b), ""))
-        for start, end in pairwise(cuts)
+        for start, end in pairwise(sorted({first, *edges, last}))
     ]
+    return [("…", "")] * (first > bounds["start"]) + middle + [("…", "")] * (last < bounds["end"])
 
 
 @dataclass(frozen=True)

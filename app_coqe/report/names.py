@@ -15,10 +15,11 @@ ATOM = re.compile(r"[^\W\d_]+|\d+")
 LATIN = r"[0-9A-Za-zÀ-ɏ]+"
 VARIANTS = frozenset(PHRASES["variants"])
 ROMAN = {"2": "II", "3": "III", "4": "IV"}
+_APART = r"(?<![a-z\d])(?<![a-z]-)(?<!\d/)"  # not the end of a code, as in "K-1" or "D40/50"
 QUANTITY = re.compile(
-    rf"(?<![a-z\d/])(?<![a-z]-)\d[\d.,/-]*[ -]?{phrases('units').pattern}"
-    r"|(?<![\w/-])\d+x\b|(?:\$|\biso ?|\bf/)[\d.,]+|(?<![a-z\d/])f?\d+(?:[.,/-]\d+)+[a-z]*"
-    r"|\b(?:480|720|1080)[pi]\b|(?<![a-z\d])\d+(?:w-?|x)\d+",
+    rf"{_APART}(?:\d+(?:w-?|x)\d+|\d[\d.,/-]*[ -]?{phrases('units').pattern}"
+    r"|f?\d+(?:[.,/-]\d+)+[a-z]*|(?:480|720|1080)[pi]\b|(?<!\w)\d+x\b)"
+    r"|(?:\$|\biso ?|\bf/)[\d.,]+",
     re.IGNORECASE,
 )
 EVERYDAY = frozenset(
@@ -66,7 +67,9 @@ class Name:
         # A brand and a lettered code settle it: the "Canon ELPH S400" is the "PowerShot S400".
         settled = bool(self.brand and full.brand) and self.model[0].isalpha()
         same_line = settled or self.words <= full.words
-        return same_line and self.model in full.tails() and self.variants == full.variants
+        longer = len(full.model) > 4 and full.model[0].isalpha() and full.model in self.tails()
+        same_code = self.model in full.tails() or longer  # "MVC-CD300" is the "CD300"
+        return same_line and same_code and self.variants == full.variants
 
 
 class NameReader:
@@ -122,7 +125,7 @@ class NameReader:
     def _unglue(self, word: str) -> list[str]:
         """Parts "iphone7plus" into line, code and variant."""
         atoms = ATOM.findall(word)
-        if len(atoms) > 1:
+        if len(atoms) > 1 and key(word) not in self._lines:
             first, last = key(atoms[0]), key(atoms[-1])
             if first in self._brands or first in self._lines or first in VARIANTS - {"v"}:
                 return [atoms[0], *self._unglue(word[len(atoms[0]) :].lstrip("-"))]
@@ -139,7 +142,8 @@ class NameReader:
         return replace(self._read(words[:end], in_title=True), several=False)
 
     def _read(self, words: list[str], in_title: bool = False) -> Name:
-        brands, line, codes, variants, kept, others = [], set(), [], set(), [], []
+        brands, line, codes, variants, kept = [], set(), [], set(), []
+        has_others = False
         for word, following in zip(words, [*words[1:], ""], strict=False):
             word_key = key(word)
             if brand := _look_up(self._brands, word_key):
@@ -147,21 +151,30 @@ class NameReader:
             elif listed := _look_up(self._lines, word_key):
                 brands.append(listed[0])
                 line.add(key(word := listed[1]))
+            elif word.isdigit() and brands and has_others:  # 途观加95 is about petrol
+                continue
             elif _is_code(word):
                 codes.append(tuple(ATOM.findall(word.casefold())))
                 word = word.upper() if word.islower() else word
             elif word_key in VARIANTS:
                 variants.add(word_key)
                 word = word.upper() if set(word_key) <= set("ivse") else word.capitalize()
+            elif (
+                word_key in PHRASES["things"]
+                and HAN.search(word)
+                and brands
+                and following.isdigit()
+            ):
+                line.add(word_key)  # 小米平板2 is not 小米2
             elif word_key in EVERYDAY:
                 continue
             elif in_title or self._is_proper(word, following, bool(brands) and not codes):
                 line.add(word_key)
             else:
-                others.append(word)
+                has_others = True
                 continue
             kept.append(word)
-        if others and not (brands or codes or line <= self._title_words):
+        if has_others and not (brands or codes or line <= self._title_words):
             return Name()  # "Lumora" may be a brand, but "the Bayer sensor" is a thing.
         spelling = re.sub(
             rf"(?<={HAN.pattern}) (?={HAN.pattern})", "", " ".join(dict.fromkeys(kept))
@@ -172,15 +185,17 @@ class NameReader:
 
     def _is_proper(self, word: str, following: str, after_brand: bool) -> bool:
         if self._aspect.search(word.casefold().replace("-", " ")):
-            return False
+            return word.istitle() and following.isdigit()  # Pixel 7
         in_titles = key(word) in self._title_words
         if HAN.search(word):
-            return in_titles or (len(word) in (2, 3) and _is_code(following))
+            before_code = _is_code(following) and re.match(r"\D|\d{3}", following)
+            return in_titles or (len(word) in (2, 3) and bool(before_code))
         if word.islower():
             return in_titles and (after_brand or _is_code(following))
-        if word.isupper():
-            return in_titles or (after_brand and len(word) < 4)  # Rebel XT
-        return in_titles or (word[0].isupper() and self._uses[word] > 2 * self._uses[word.lower()])
+        if in_titles or (after_brand and len(word) < 4):  # Rebel XT
+            return True
+        is_title = word[0].isupper() and not word.isupper()
+        return is_title and self._uses[word] > 2 * self._uses[word.lower()]
 
 
 def _is_code(word: str) -> bool:

@@ -55,7 +55,8 @@ def _page_data(report: Report, max_evidence: int) -> dict[str, Any]:
     shown = _sample(report.entries, max_evidence)
     entries = [
         [
-            *pooled(e.section, e.product, e.rival, e.aspect, e.outcome, e.words("opinion").lower()),
+            *pooled(e.section, e.doubt, e.product, e.rival, e.aspect, e.outcome),
+            *pooled(e.words("opinion").lower()),
             group_of[e.review.product, e.review.filters],
             voices.setdefault(e.review.voice, len(voices)),
             e.quintuple.get("score", 1),
@@ -86,6 +87,7 @@ def _page_data(report: Report, max_evidence: int) -> dict[str, Any]:
             "verdicts": [verdict(said) for said in range(2 ** len(BITS))],
             "z": Z,
             "min_count": report.settings.min_count,
+            "least_score": report.settings.head_to_head_score,
             "sections": SECTIONS,
             "roles": ROLES,
             "unnamed": UNNAMED_PRODUCT,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .catalogue import Catalogue
-from .evidence import plain, sentence_bounds
+from .evidence import plain, sentence_bounds, words_of
 from .names import Name
 from .wording import fold, phrases
 
@@ -41,6 +41,10 @@ class Sides:
         subject, other = (span and self._written(text, span, reviewed) for span in spans)
         if not quintuple["object"]:
             other = self._absent_object(text, quintuple, subject, reviewed)
+        # In "the smallest camera I have seen", the object is a kind of thing, if there is one.
+        is_superlative = phrases("superlative").search(fold(words_of(quintuple, "opinion")))
+        if is_superlative and not (other and (other.product or other.section == EXPECTATION)):
+            other = Side(section=FIELD)
         position = (quintuple["opinion"] or sentence_bounds(text, quintuple))["start"]
         starts = [span["start"] if span else position for span in spans]
         return (
@@ -57,6 +61,9 @@ class Sides:
         if alias := self.aliases.get(fold(phrase)) or self.aliases.get(words):
             return Side(alias.product, alias.section, typed=typed)
         name = self.name(span)
+        is_plain = name.code or not (lead and phrases("field", "earlier").search(lead[0]))
+        if is_plain and (product := self.catalogue.spelled_out(words)):
+            return Side(product, typed=typed)
         if not name.code:
             if phrases("pronouns").fullmatch(words):
                 return None
@@ -67,8 +74,9 @@ class Sides:
             if phrases("field").search(phrase):
                 return Side(section=FIELD)
             own = not name or self.catalogue.is_called(reviewed, name)
-            earlier = phrases("earlier").search(phrase)
-            if own and not earlier and phrases("this").search(phrase):
+            earlier = phrases("earlier").search(phrase) or re.match(r"an? ", phrase)
+            own_brand = name.brand and name.brand == self.catalogue.brand_of.get(reviewed)
+            if (own or own_brand) and not earlier and phrases("this").search(phrase):
                 return Side(reviewed, inferred=True)
             if not name and not earlier and self._is_part(words, reviewed):
                 return None
@@ -91,12 +99,10 @@ class Sides:
         self, text: str, quintuple: dict[str, Any], subject: Side | None, reviewed: str
     ) -> Side | None:
         bounds = sentence_bounds(text, quintuple)
-        opinion = quintuple["opinion"] or {**bounds, "text": ""}
+        opinion = quintuple["opinion"] or bounds
         nearby = fold(text[max(bounds["start"], opinion["start"] - 8) : opinion["end"] + 30])
         if re.search(rf"(than|比) ?(i |i'd |i had |我)?{phrases('expectation').pattern}", nearby):
             return Side(section=EXPECTATION)
-        if phrases("superlative").search(fold(opinion["text"])):
-            return Side(section=FIELD)
         # With no product column, a name may well be the reviewed product's own.
         rival_named = subject and subject.product not in ("", reviewed)
         return None if rival_named and reviewed != UNNAMED_PRODUCT else Side(section=UNRESOLVED)

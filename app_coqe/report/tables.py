@@ -110,6 +110,7 @@ def _comparison(report: Report, entry: Entry) -> dict[str, Any]:
         "rival": entry.rival,
         "aspect": entry.aspect,
         "outcome": "" if entry.section == UNRESOLVED else entry.outcome,
+        "why_unresolved": entry.doubt,
         "inferred": entry.inferred,
         "sentence": "".join(text for text, _ in pieces(entry.record["text"], entry.quintuple)),
         **{f"{role}_words": entry.words(role) for role in ROLES},

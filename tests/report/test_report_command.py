@@ -27,7 +27,8 @@ def lines(records):
 
 
 def sheet(path, name):
-    header, *rows = CalamineWorkbook.from_path(path).get_sheet_by_name(name).to_python()
+    book = CalamineWorkbook.from_path(path)
+    header, *rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python()
     return [dict(zip(header, row, strict=True)) for row in rows]
 
 

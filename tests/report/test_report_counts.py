@@ -135,6 +135,13 @@ def test_own_aspect_groups_win(tmp_path):
         Aspects(path)
 
 
+def test_an_endless_sentence_is_quoted_around_its_elements():
+    record = review("la " * 5000 + "[p:better] than the [o:D70]" + " la" * 5000)
+    sentence = tables([record])["comparisons"][0]["sentence"]
+    assert len(sentence) < 1000 and "better than the D70" in sentence
+    assert sentence[0] == sentence[-1] == "…"
+
+
 def test_a_notebook_shows_highlights_and_runs_no_markup():
     shown = Highlighted(review("👍 <script> [s:G7]比[o:G6][p:贵][e:一点]", "worse"))._repr_html_()
     assert "<script>" not in shown and "&lt;script&gt;" in shown

@@ -18,6 +18,10 @@ SHOP = catalogue(
     "Sony WH-1000XM4 Wireless Headphones, 30 Hours",
     "Lumora Breeze",
     "星澜 C1",
+    "Tesla Model 3",
+    "华为 Mate 60",
+    "Widget A",
+    "Widget B",
     "云雀蓝牙耳机",
 )
 
@@ -41,6 +45,9 @@ def rival(typed, product=G7, others=()):
         ("1300D", "Canon EOS Rebel T6 (EOS 1300D)"),
         ("coolpix995", "Nikon Coolpix 995"),
         ("iphone15pro", "Apple iPhone 15 Pro"),
+        ("Model 3", "Tesla Model 3"),
+        ("Mate60", "华为 Mate 60"),
+        ("Widget A", "Widget A"),
         ("XM4", "Sony WH-1000XM4 Wireless Headphones, 30 Hours"),
         ("Breeze", "Lumora Breeze"),
         ("星瀾C1", "星澜 C1"),
@@ -48,6 +55,7 @@ def rival(typed, product=G7, others=()):
         # Other models, however alike, keep names of their own.
         ("G5", "G5"),
         ("G7X", "G7X"),
+        ("Pixel 7", "Pixel 7"),
         ("D70s", "D70s"),
         ("D10", "D10"),
         ("Huawei P10", "Huawei P10"),
@@ -55,6 +63,11 @@ def rival(typed, product=G7, others=()):
         ("星河C1", "星河 C1"),
         ("my old Fuji", "Fujifilm"),
         ("Veltro", "Veltro"),
+        ("Canon Rebel XTi", "Canon Rebel XTi"),
+        ("Canon EOS", "Canon EOS"),
+        ("小米平板2", "小米平板 2"),
+        ("途观加95", "途观"),
+        ("荣放", "RAV4"),
     ],
 )
 def test_a_short_name_finds_its_product_and_no_other(typed, expected):
@@ -94,6 +107,7 @@ def test_spellings_of_an_unreviewed_rival_join():
         ("The [s:Canon] is [p:better] than my [o:Nikon].", ("head_to_head", G7, "Nikon", "win")),
         ("The [s:D70] [p:beats] the [o:SD9].", ("head_to_head", "Nikon D70", "Sigma SD9", "win")),
         ("The [p:best] I've owned.", ("field", G7, "", "win")),
+        ("The [p:smallest] [o:camera] I have seen.", ("field", G7, "", "win")),
         ("[s:Newer models] are [p:faster] than [o:this].", ("field", G7, "", "loss")),
         ("[s:It] [p:beats] any other [o:Nikon].", ("field", G7, "", "win")),
         ("比[o:想象的][p:好]", ("expectation", G7, "", "win")),
@@ -107,6 +121,28 @@ def test_spellings_of_an_unreviewed_rival_join():
 )
 def test_each_comparison_goes_to_its_section(marked, expected):
     assert placed([review(marked), *SHOP]) == expected
+
+
+@pytest.mark.parametrize(
+    ("marked", "score", "reason"),
+    [
+        ("[s:It] is [p:lighter] than the [o:D70].", 0.4, ""),
+        ("[s:It] is [p:lighter] than the [o:D70].", 0.3, "low_score"),
+        ("[s:It] is [p:bigger] than the [o:D70].", 0.9, "no_winner"),
+        ("[s:It] has a [p:bigger] [a:screen] than the [o:D70].", 0.9, ""),
+        ("[s:It] is [p:lighter].", 0.9, "no_rival"),
+        ("A [s:camera] [p:like] the [o:D70].", 0.9, "unclear_name"),
+        ("[s:This Elph] is [p:lighter] than the [o:G7].", 0.9, "one_product"),
+    ],
+)
+def test_what_is_unresolved_says_why(marked, score, reason):
+    row = tables([review(marked, score=score)])["comparisons"][0]
+    assert row["why_unresolved"] == reason
+    assert row["section"] == ("unresolved" if reason else "head_to_head")
+
+
+def test_a_code_in_the_rows_own_series_is_not_another_brands():
+    assert rival("S20", "Canon S30", catalogue("Casio Exilim EX-S20")) == ""
 
 
 def test_inferred_names_are_marked():

@@ -64,7 +64,7 @@ function start() {
   const options = (level, names) =>
     h("optgroup", { label: t(`${level}s`) }, names.map((name) => h("option", { value: `${level}/${encodeURIComponent(name)}` }, nameOf(name))));
   const jump = h("select", { "aria-label": t("jump"), onchange: () => (location.hash = jump.value) }, h("option", { value: "" }, t("jump")),
-    options("product", [...brandOf.keys()].filter((name) => !brandNames.has(name) || groups.some((g) => g.product === name)).sort()), options("brand", [...brandNames].filter(Boolean).sort()));
+    options("product", [...brandOf.keys()].filter((name) => !isModelless(name)).sort()), options("brand", [...brandNames].filter(Boolean).sort()));
   header.replaceChildren(
     h("div.heading", {}, h("div", {}, h("h1", {}, document.title), h("p", {}, t("subtitle", entries.length, data.summary.rows_counted))), button("quiet", switchLanguage, t("other_language"))),
     h("div.tabs", {}, h("nav", {}, Object.keys(PAGES).map((page) => h("a", { href: `#${page}` }, t(page)))), jump));

@@ -6,9 +6,10 @@ const { rules, pool } = data;
 const brandOf = new Map(data.brands.map(([name, brand]) => [name, brand || name]));
 const brandNames = new Set(data.brands.map(([, brand]) => brand));
 const groups = data.groups.map(([product, size, values]) => ({ product, size, values }));
+const reviewed = new Set(groups.map((group) => group.product));
 const entries = data.entries.map(
-  ([section, product, rival, aspect, outcome, opinion, group, voice, score, inferred, reversed, evidence]) => ({
-    section: pool[section], product: pool[product], rival: pool[rival], aspect: pool[aspect],
+  ([section, doubt, product, rival, aspect, outcome, opinion, group, voice, score, inferred, reversed, evidence]) => ({
+    section: pool[section], doubt: pool[doubt], product: pool[product], rival: pool[rival], aspect: pool[aspect],
     outcome: pool[outcome], opinion: pool[opinion], group: groups[group],
     voice, score, inferred, reversed, evidence,
   }),

@@ -41,7 +41,8 @@ function quote({ entry, who = entry.product, rival = entry.rival, outcome = entr
   ];
   const actions = !unresolved && rules.flipped[outcome] !== outcome ? ["reject", "flip"] : ["reject"];
   return h("li", {},
-    h("p.claim", {}, !unresolved && [badge(outcome), h("b", {}, t("versus", nameOf(who), rival ? nameOf(rival) : t(`the_${entry.section}`)))],
+    h("p.claim", {}, unresolved ? h("span.badge", {}, t(entry.doubt))
+      : [badge(outcome), h("b", {}, t("versus", nameOf(who), rival ? nameOf(rival) : t(`the_${entry.section}`)))],
       h("span", {}, aspectOf(entry.aspect)), !unresolved && !!entry.inferred && h("span.tag", { title: t("inferred_help") }, t("inferred"))),
     h("blockquote", {}, marked),
     h("div.source", {}, h("span", {}, facts.filter(Boolean).join(" · ")), h("span.actions", {}, actions.map((action) => correctionButton(id, action)))));

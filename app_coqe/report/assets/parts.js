@@ -1,6 +1,6 @@
 // Small pieces that the views share. Users' text only ever becomes text nodes.
 
-const VERDICTS = ["win", "tie", "difference", "mixed", "loss"];
+const VERDICTS = ["win", "loss", "tie", "difference", "mixed"];
 const SIGNS = { win: "▲", loss: "▼", tie: "=", difference: "≠", mixed: "±", strength: "▲", weakness: "▼" };
 const chineseAspects = new Map(data.chinese_aspects);
 
@@ -25,7 +25,9 @@ const number = (n) => n.toLocaleString("en");
 const percent = (share) => `${Math.round(100 * share)}%`;
 const nameOf = (name) => (name === rules.unnamed ? t("unnamed") : name);
 const aspectOf = (aspect) => (state.language === "zh" && chineseAspects.get(aspect)) || aspect;
-const link = (level, name) => h("a", { href: `#${level}/${encodeURIComponent(name)}` }, nameOf(name));
+const isModelless = (name) => brandNames.has(name) && !reviewed.has(name);
+const modelless = (level, name) => level === "product" && isModelless(name) && h("small", {}, ` ${t("modelless")}`);
+const link = (level, name) => h("a", { href: `#${level}/${encodeURIComponent(name)}` }, nameOf(name), modelless(level, name));
 const button = (classes, onclick, ...children) => h(`button.${classes}`, { type: "button", onclick }, ...children);
 const opener = (classes, title, views, ...children) => button(classes, () => openEvidence(title, views), ...children);
 const badge = (kind) => h(`span.badge.${kind}`, {}, `${SIGNS[kind]} ${t(kind)}`);
@@ -36,7 +38,7 @@ const figures = (cell) => ({
 
 function card(title, help, exported, ...children) {
   const save = exported && button("quiet", () => download(title, exported()), t("export"));
-  return h("section.card", {}, h("div.heading", {}, h("div", {}, h("h2", {}, title), help && h("p.help", {}, help)), save), children);
+  return h("section.card", {}, h("div.heading", {}, h("h2", {}, title), save), h("p.help", {}, help), children);
 }
 
 // The likely range of the share of wins. The fewer the reviews, the wider it is.

@@ -2,26 +2,29 @@
 
 const COLUMNS = 8;
 const bare = (found) => found.map((entry) => ({ entry }));
+const stat = (label, found, value, detail) => opener("stat", label, found, h("span", {}, label), h("b", {}, number(value)), h("small", {}, detail));
+const share = (some, all) => t("of_comparisons", all.length, percent(some.length / (all.length || 1)));
 
 function overview(shown) {
   const views = viewsOf(shown, "head_to_head"), own = ownReviews("product");
   const reviews = [...own.values()].reduce((a, b) => a + b, 0);
   const owners = tally(views.filter((view) => view.who === view.entry.group.product));
   const comparing = new Set(shown.map((entry) => `${entry.voice} ${entry.group.product}`)).size;
-  const stat = (label, found, value, detail) => opener("stat", label, found, h("span", {}, label), h("b", {}, number(value)), h("small", {}, detail));
   const products = withUncompared(tallyBy(views, "who"), own);
   const rivals = products.filter((row) => !own.has(row.name));
-  const brands = ownReviews("brand");
-  const brandRows = withUncompared(tallyBy(viewsOf(shown, "head_to_head", "brand"), "who"), brands).filter((row) => brandNames.has(row.name));
+  const brands = ownReviews("brand"), brandViews = viewsOf(shown, "head_to_head", "brand");
+  const ofSeveralModels = ({ views }) =>
+    new Set(views.map(({ who, entry }) => (brandOf.get(entry.product) === who ? entry.product : entry.rival))).size > 1;
+  const brandRows = withUncompared(tallyBy(brandViews, "who"), brands).filter((row) => brandNames.has(row.name));
   return [
     state.search && card(t("matches"), "", null, evidenceList(t("matches"), bare(shown))),
     h("div.stats", {}, stat(t("comparing"), bare(shown), comparing, t("of_reviews", reviews, percent(comparing / (reviews || 1)))),
       rules.sections.map((section) => {
         const found = shown.filter((entry) => entry.section === section);
-        return stat(t(section), bare(found), found.length, t("of_comparisons", shown.length, percent(found.length / (shown.length || 1))));
+        return stat(t(section), bare(found), found.length, share(found, shown));
       })),
     own.has(rules.unnamed) && h("p.note", {}, t(own.size > 1 ? "some_unnamed" : "no_product_column", own.get(rules.unnamed))),
-    findings(views, true, owners.decided > 0 && [" ", opener("inline", t("owners_title"), owners.views, t("owners_here", owners.win, owners.decided))]),
+    findings([...clearCells(views.filter((view) => !isModelless(view.who))), ...clearCells(brandViews).filter(ofSeveralModels)], owners.decided > 0 && [" ", opener("inline", t("owners_title"), owners.views, t("owners_here", owners.win, owners.decided))]),
     totals(t("products"), t("products_help"), "product", products.filter((row) => own.has(row.name)), own),
     brandRows.length > 0 && totals(t("brands"), t("brands_help"), "brand", brandRows, brands),
     rivals.length > 0 && totals(t("rivals"), t("rivals_help"), "product", rivals),
@@ -33,16 +36,25 @@ function withUncompared(rows, own) {
   return [...rows, ...[...own.keys()].filter((name) => !compared.has(name)).map((name) => ({ name, ...tally([]) }))];
 }
 
-function findings(views, withNames, ownersNote) {
-  const cells = tallyBy(views, "who").flatMap(({ name, views }) => tallyBy(views, "aspect").map((cell) => ({ ...cell, who: name })));
+// Each name's total and aspects, and what holds against one rival only.
+function clearCells(views) {
+  return tallyBy(views, "who").filter((total) => total.reviews >= rules.min_count).flatMap((total) => {
+    const titled = (cell, ...about) => ({ ...cell, title: about.join(" · ") }), who = nameOf(total.name);
+    const aspects = tallyBy(total.views, "aspect").filter((cell) => cell.name !== rules.unstated).flatMap((cell) => [
+      titled(cell, who, aspectOf(cell.name)),
+      ...tallyBy(cell.views, "rival").filter((one) => one.finding !== cell.finding)
+        .map((one) => titled(one, t("versus", who, nameOf(one.name)), aspectOf(cell.name))),
+    ]);
+    return [...aspects, titled(total, who, t("all_aspects"))].filter((cell) => cell.finding);
+  });
+}
+
+function findings(cells, ownersNote) {
   const column = (kind) => {
-    const found = cells.filter((cell) => cell.finding === kind && cell.name !== rules.unstated).sort((a, b) => Math.abs(b.win - b.loss) - Math.abs(a.win - a.loss));
+    const found = cells.filter((cell) => cell.finding === kind).sort((a, b) => Math.abs(b.win - b.loss) - Math.abs(a.win - a.loss));
     const list = h("div.findings");
-    const more = paged(list, found, (cell) => {
-      const title = `${nameOf(cell.who)} · ${aspectOf(cell.name)}`;
-      return h("div", {}, opener("finding", title, cell.views, h("b", {}, withNames ? title : aspectOf(cell.name)),
-        h("span", {}, t("cell", cell.win, cell.loss, cell.reviews)), range(cell)));
-    }, 5);
+    const more = paged(list, found, (cell) => h("div", {},
+      opener("finding", cell.title, cell.views, h("b", {}, cell.title), h("span", {}, t("cell", cell.win, cell.loss, cell.reviews)), range(cell))), 5);
     return h("div", {}, h(`h3.${kind}`, {}, `${SIGNS[kind]} ${t(`all_${kind}`)}`), list, more, !found.length && h("p.empty", {}, t("none_clear")));
   };
   return card(t("findings"), t("findings_help", rules.min_count), null,
@@ -65,12 +77,21 @@ function totals(title, help, level, rows, own) {
   ]));
 }
 
+// The commonest opinion words that fit on one line of a cell.
+function opinionLine(whose, views) {
+  const words = groupBy(views, (view) => view.entry.opinion).slice(0, 3).map(([word]) => word);
+  const line = () => t(whose, words.join(", "));
+  while (words.length > 1 && new TextEncoder().encode(line()).length > 18) words.pop();
+  return words.length > 0 && h("q", {}, line());
+}
+
 function gridCell(title, cell) {
   if (!cell) return h("span.zero", {}, "·");
-  const words = groupBy(cell.views, (view) => (view.theirs ? t("theirs", view.entry.opinion) : view.entry.opinion)).slice(0, 2).map(([word]) => word);
+  const whose = (view) => (view.theirs && rules.flipped[view.outcome] !== view.outcome ? "theirs" : "ours");
+  const words = ["ours", "theirs"].map((side) => opinionLine(side, cell.views.filter((view) => whose(view) === side)));
   const element = opener(`cell.${cell.finding}.${cell.decided < rules.min_count ? "few" : ""}`, title, cell.views,
     h("span", {}, h("b", {}, `${SIGNS[cell.finding] ?? ""} ${number(cell.win)}–${number(cell.loss)}`), h("small", {}, t("of", cell.reviews))),
-    range(cell), h("q", {}, words.join(", ")));
+    range(cell), words);
   element.ariaLabel = `${title}: ${t("cell", cell.win, cell.loss, cell.reviews)} ${cell.finding && t(cell.finding)}`;
   return element;
 }
@@ -100,11 +121,11 @@ function profile(shown, level, name) {
   const views = mine("head_to_head"), own = ownReviews("product"), unresolved = mine("unresolved");
   const models = level === "brand" && withUncompared(tallyBy(viewsOf(shown, "head_to_head"), "who"), own).filter((row) => brandOf.get(row.name) === name);
   return [
-    h("div.profile", {}, h("h2", {}, nameOf(name)),
+    h("div.profile", {}, h("h2", {}, nameOf(name), modelless(level, name)),
       h("p", {}, t("profile", ownReviews(level).get(name) ?? 0, tally(views).reviews),
         level === "product" && brandOf.get(name) !== name && [` · ${t("brand")} `, link("brand", brandOf.get(name))])),
     grid(t("head_to_head"), `${t("grid_help")} ${models ? t("brands_help") : ""}`, views, "rival", level, t("all_rivals")),
-    findings(views, false),
+    findings(clearCells(views)),
     ["field", "expectation"].map((section) => mine(section).length > 0 && grid(t(section), t(`${section}_help`), mine(section), null, level, t(`the_${section}`))),
     models && totals(t("products"), "", "product", models, own),
     unresolved.length > 0 && h("p", {}, opener("inline", t("unresolved"), unresolved, t("also_unresolved", unresolved.length))),
@@ -119,8 +140,11 @@ function unknown(level, name, known) {
 
 const sectionPage = (section) => (shown) => grid(t(section), `${t(`${section}_help`)} ${t("grid_help")}`, viewsOf(shown, section), "who", "product");
 
-const unresolvedPage = (shown) =>
-  card(t("unresolved"), t("unresolved_help"), null, evidenceList(t("unresolved"), viewsOf(shown, "unresolved")));
+function unresolvedPage(shown) {
+  const views = viewsOf(shown, "unresolved");
+  const reasons = groupBy(views, (view) => view.entry.doubt).map(([doubt, found]) => stat(t(doubt), found, found.length, share(found, views)));
+  return [h("div.stats", {}, reasons), card(t("unresolved"), t("unresolved_help"), null, evidenceList(t("unresolved"), views))];
+}
 
 function namesPage() {
   const matching = (rows) => rows.filter((row) => fold(`${row.name} ${row.product}`).includes(fold(state.search)));
@@ -142,6 +166,6 @@ function methodPage() {
   return [
     card(t("reconcile"), t("reconcile_help"), null, h("div.pair", {}, h("div", {}, sums("rows")), h("div", {}, sums("comparisons")))),
     card(t("method"), "", null, h("ul.method", {}, data.product_columns.length > 0 && h("li", {}, t("product_column", data.product_columns.join(", "))),
-      ["method_model", "method_count", "method_range", "inferred_help", "owners"].map((key) => h("li", {}, t(key))))),
+      ["method_model", "method_score", "method_count", "method_range", "inferred_help", "owners"].map((key) => h("li", {}, t(key, rules.least_score))))),
   ];
 }
