@@ -16,7 +16,7 @@ demo: .venv/installed
 	mkdir -p demo
 	$(BIN)/coqe extract --text "The K30 has a worse zoom than the K50, but it is cheaper. 新款的油耗比老款低很多。"
 	$(BIN)/coqe extract examples/reviews.csv -o demo/comparisons.jsonl --overwrite
-	$(BIN)/coqe report demo/comparisons.jsonl -o demo/report.html --overwrite
+	$(BIN)/coqe report demo/comparisons.jsonl -o demo/report.html --filter rating --filter date --overwrite
 
 test: lint
 	$(BIN)/pytest

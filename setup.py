@@ -35,6 +35,8 @@ setup(
         "pytorch-crf>=0.7.2",
         "rapidfuzz>=3",
         "regex>=2024.11",
+        "safetensors>=0.5",
+        "scipy>=1.11",
         "tokenizers>=0.22",
         "torch>=2.13,<2.15",
         "tqdm>=4.66",

@@ -34,4 +34,9 @@ def _rows(start: str, folder: Path) -> Iterator[Sequence[object]]:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        print(table(["Ele sentences", "Exact quintuple F1", "Seconds"], _rows(sys.argv[1], Path(scratch))))
+        print(
+            table(
+                ["Ele sentences", "Exact quintuple F1", "Seconds"],
+                _rows(sys.argv[1], Path(scratch)),
+            )
+        )

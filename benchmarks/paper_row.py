@@ -7,9 +7,9 @@ import gzip
 import sys
 from pathlib import Path
 
-from app_coqe.commands.evaluate import without_text
 from app_coqe.files.results import json_line
 from app_coqe.models import load_model
+from app_coqe.predictions import offsets_only
 from datasets_coqe.corpus import read_corpus
 from modeling_coqe.extraction import Extractor
 from training_coqe.calibration import above
@@ -21,7 +21,7 @@ _OTHER_DOMAIN = {"car": "ele", "ele": "car"}
 
 def store(extract: Extractor, corpus: str, folder: Path) -> None:
     texts = [record["text"] for record in read_corpus(corpus, "test")]
-    candidates = list(map(without_text, extract(texts, split=False, threshold=0)))
+    candidates = list(map(offsets_only, extract(texts, split=False, threshold=0)))
     kept = above(candidates, extract.settings.threshold)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / f"{corpus}.jsonl").write_bytes(b"".join(map(json_line, kept)))

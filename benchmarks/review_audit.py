@@ -40,9 +40,8 @@ def show(language: str) -> None:
     for review, one in rng.sample(_extract(reviews), EXTRACTIONS):
         start, end = one["sentence"].values()
         elements = " | ".join(one[name]["text"] if one[name] else "-" for name in ELEMENTS)
-        print(
-            f"{_key(review, start, end)}\t{reviews[review][start:end]!r}\t{elements} | {one['preference']}"
-        )
+        sentence = repr(reviews[review][start:end])
+        print(_key(review, start, end), sentence, f"{elements} | {one['preference']}", sep="\t")
     print("Sentences")
     sentences = [
         (review, *span) for review, text in reviews.items() for span in split_sentences(text)

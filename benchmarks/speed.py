@@ -1,4 +1,4 @@
-"""Every interface, timed in one run: `python -m benchmarks.speed [SECTION...]`. Needs a quiet machine."""
+"""Every interface, timed in one run on a quiet machine: `python -m benchmarks.speed [SECTION]`."""
 
 import json
 import os

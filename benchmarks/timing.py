@@ -84,7 +84,7 @@ def int8_rate() -> float:
 
 
 class CountedNetwork:
-    """Stands in for an extractor's `network.run`, and notes the tokens and the time of each call."""
+    """Stands in for an extractor's `network.run`, and notes each call's tokens and time."""
 
     def __init__(self, extractor: Extractor) -> None:
         self._run = extractor.read.network.run

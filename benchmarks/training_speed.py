@@ -1,4 +1,4 @@
-"""Our training steps beside the bare encoder, padded to the longest sentence as the authors train."""
+"""Our training beside the bare encoder, padded to the longest sentence as the authors train."""
 
 from collections.abc import Iterator, Sequence
 

@@ -10,7 +10,6 @@ _COMMON_WORDS = 400
 _MIN_UNKNOWN_LETTERS = 4
 _MIN_WORDS = 8
 _MIN_COMMON_SHARE = 0.12
-_MAX_SPLIT_SHARE = 0.1
 
 
 def most_common_words(texts: Iterable[str]) -> list[str]:
@@ -19,18 +18,15 @@ def most_common_words(texts: Iterable[str]) -> list[str]:
 
 
 def is_unreadable(words: list[str], vocabulary: Vocabulary, common: frozenset[str]) -> bool:
-    """Either most of its letters are unknown, or its words are both unfamiliar and split up."""
+    """Either most of its letters are unknown, or hardly any of its words is a common one."""
     unknown = sum(map(len, filter(vocabulary.unknown.__contains__, words)))
     if unknown >= _MIN_UNKNOWN_LETTERS and 2 * unknown > sum(map(len, filter(str.isalpha, words))):
         return True
     if not common or sum(map(common.__contains__, words)) >= _MIN_COMMON_SHARE * len(words):
         return False
-    spelled = list(filter(_is_spelled, words))
-    return (
-        len(spelled) >= max(_MIN_WORDS, len(words) / 2)
-        and sum(word.lower() in common for word in spelled) < _MIN_COMMON_SHARE * len(spelled)
-        and sum(len(vocabulary[word]) > 1 for word in spelled) > _MAX_SPLIT_SHARE * len(spelled)
-    )
+    spelled = [word.lower() for word in words if _is_spelled(word)]
+    enough = len(spelled) >= max(_MIN_WORDS, len(words) / 2)
+    return enough and sum(map(common.__contains__, spelled)) < _MIN_COMMON_SHARE * len(spelled)
 
 
 def _is_spelled(word: str) -> bool:

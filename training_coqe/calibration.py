@@ -13,7 +13,7 @@ from modeling_coqe.settings import log_odds
 from .features import make_examples
 
 _MIN_OF_EACH_KIND = 50
-_THRESHOLDS = (0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
+_THRESHOLDS = (0.0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
 
 
 def fit_calibration(extractor: Extractor, dev: Iterable[Record]) -> list[float] | None:

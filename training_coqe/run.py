@@ -17,7 +17,7 @@ from modeling_coqe.records import Record
 from modeling_coqe.torch_network import torch_extractor
 
 from .building import build_model
-from .calibration import best_threshold, fit_calibration
+from .calibration import above, best_threshold, fit_calibration
 from .checkpoints import Checkpoint
 from .epochs import Epochs
 from .features import make_examples
@@ -50,23 +50,24 @@ class Run:
         with self.accelerator.autocast():
             return self.extractor()([record["text"] for record in records], False, threshold)
 
-    def dev_scores(self, threshold: float | None = None) -> Scores:
-        return {
-            name: score(self.predict(gold, threshold), gold) for name, gold in self.data.dev.items()
-        }
+    def dev_scores(self) -> Scores:
+        return {name: score(self.predict(gold), gold) for name, gold in self.data.dev.items()}
+
+    def candidates(self) -> list[tuple[list[Record], list[Record]]]:
+        """Per dev set, predictions with no threshold, and their references."""
+        return [(self.predict(gold, 0), gold) for gold in self.data.dev.values()]
 
     def judge(self) -> float:
         """The paper's method trains stage 1 alone here, so its unfiltered elements are judged."""
-        anchored = self.model.config.method == "anchored"
-        key = "exact_quintuple_f1" if anchored else "exact_element_f1"
-        key = key if any(self.model.config.element_loss_weights) else "sentence_accuracy"
-        scores = {
-            name: figures[key] for name, figures in self.dev_scores(None if anchored else 0).items()
-        }
-        self.accelerator.print(
-            f"Dev {key}:", *(f"{name} {100 * f1:.1f}" for name, f1 in scores.items()), flush=True
-        )
-        return mean(scores.values())
+        pairs, key, threshold = self.candidates(), "exact_element_f1", 0.0
+        if self.model.config.method == "anchored":
+            key, threshold = "exact_quintuple_f1", best_threshold(pairs)
+        elif not any(self.model.config.element_loss_weights):
+            key = "sentence_accuracy"
+        scores = [score(above(found, threshold), gold)[key] for found, gold in pairs]
+        named = (f"{name} {100 * f1:.1f}" for name, f1 in zip(self.data.dev, scores, strict=True))
+        self.accelerator.print(f"Dev {key}:", *named, flush=True)
+        return mean(scores)
 
 
 def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
@@ -105,14 +106,13 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
 
 
 def _calibrate(run: Run) -> None:
-    dev = list(run.data.dev.values())
+    config = run.model.config
     with run.accelerator.autocast():
-        calibration = fit_calibration(
-            run.extractor(), (record for records in dev for record in records)
-        )
-    if calibration:
-        run.model.config.calibration = calibration
-        run.model.config.threshold = best_threshold([(run.predict(gold, 0), gold) for gold in dev])
+        calibration = fit_calibration(run.extractor(), chain(*run.data.dev.values()))
+    config.calibration = calibration or config.calibration
+    threshold = best_threshold(run.candidates())
+    # A dev set too small to calibrate on may loosen the threshold, but not silence the model.
+    config.threshold = threshold if calibration else min(threshold, config.threshold)
 
 
 def _train_later_stages(run: Run) -> None:

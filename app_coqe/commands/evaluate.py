@@ -52,17 +52,17 @@ def evaluate(
     """Run a model on a corpus or your own labels, and score it."""
     from app_coqe.files.outputs import atomic_output
     from app_coqe.files.results import json_line
+    from app_coqe.models import load_model
     from app_coqe.predictions import check_jsonl_output, offsets_only, predict
     from app_coqe.scorecard import make_scorecard
     from app_coqe.terminal import counted, notify
-    from runtime_coqe import load_extractor
 
     references = read_gold(gold, corpus, split, data_dir, encoding)
     inputs = [gold] if gold else []
     if output:
         check_jsonl_output(output, inputs, overwrite)
-    extractor = load_extractor(
-        model, device, backend="torch" if exact_weights else "onnx", gate=not exact_weights
+    extractor = load_model(
+        model, device=device, backend="torch" if exact_weights else "onnx", gate=not exact_weights
     )
     extract = partial(extractor, split=not (corpus or whole), threshold=threshold)
     predictions = list(predict(extract, [{"text": record["text"]} for record in references]))

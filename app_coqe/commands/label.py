@@ -40,8 +40,8 @@ def export_tasks(
     from app_coqe.files.results import json_line
     from app_coqe.files.reviews import read_reviews
     from app_coqe.labelling.tasks import certainty, labelling_config, to_task
+    from app_coqe.models import load_model
     from app_coqe.predictions import predict
-    from runtime_coqe import load_extractor
 
     if output.suffix != ".json":
         raise ValueError(f"Label Studio reads tasks from a .json file, so rename {output}")
@@ -50,7 +50,7 @@ def export_tasks(
         atomic_output(output, files, overwrite) as tasks_path,
         atomic_output(config, files, overwrite) as config_path,
     ):
-        extractor = load_extractor(model)
+        extractor = load_model(model)
         threshold = extractor.settings.threshold if threshold is None else threshold
         reviews = read_reviews(files, text_column, encoding)
         records = _worth_labelling(predict(partial(extractor, threshold=0), reviews), summary)

@@ -1,12 +1,10 @@
 import json
-import os
 import subprocess
 import sys
-import threading
 from pathlib import Path
 
 import pytest
-from mock_hub import TOKEN, MockHub
+from mock_hub import TOKEN
 
 from app_coqe.hub import metric_files, model_files
 from datasets_coqe.builder import build
@@ -29,15 +27,7 @@ print(json.dumps([type(extract.model).__name__, scores["binary_quintuple_f1"]]))
 
 
 @pytest.fixture
-def hub():
-    with MockHub() as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.shutdown()
-
-
-@pytest.fixture
-def python(hub, tmp_path):
+def python(hub_environment, tmp_path):
     """Runs Python in a folder that holds a built dataset, with the mock as its only Hub."""
     for file in SHA256:
         path = tmp_path / "corpora" / file
@@ -45,17 +35,9 @@ def python(hub, tmp_path):
         gold = "The G6 is better than the G7 .\t1\n[[2&&G6];[7&&G7];[];[4&&better];[1]]\n"
         path.write_text(gold if "Camera" in file else "很好\t0\n", encoding="utf-8")
     build(tmp_path / "coqe", tmp_path / "corpora")
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("HF_", "TRANSFORMERS_"))}
-    environment = inherited | {
-        "HF_ENDPOINT": hub.url,
-        "HF_HOME": str(tmp_path / "home"),
-        "HF_UPDATE_DOWNLOAD_COUNTS": "0",
-        "HF_HUB_DISABLE_TELEMETRY": "1",
-        "no_proxy": "127.0.0.1",
-    }
 
     def run(*arguments, token=TOKEN):
-        options = {"cwd": tmp_path, "env": environment | {"HF_TOKEN": token}, "input": ""}
+        options = {"cwd": tmp_path, "env": hub_environment | {"HF_TOKEN": token}, "input": ""}
         return subprocess.run(
             [sys.executable, *arguments], capture_output=True, text=True, **options
         )
