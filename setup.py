@@ -5,6 +5,7 @@ EXTRAS = {
     "bi": ["nltk>=3.9", "rjieba>=0.2"],
     "dask": ["dask[distributed]>=2025.1"],
 }
+DATA_SUFFIXES = "css html js json md safetensors toml tsv txt"
 DEVELOPMENT = ["hypothesis", "import-linter", "mypy", "playwright", "pytest", "ruff"]
 
 setup(
@@ -14,10 +15,7 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11",
     packages=find_packages(include=["*_coqe", "*_coqe.*"]),
-    package_data={
-        "": ["*.css", "*.html", "*.js", "*.json", "*.jsonl", "*.md", "*.safetensors"]
-        + ["*.toml", "*.tsv", "*.txt", "*.xml"]
-    },
+    package_data={"": [f"**/*.{suffix}" for suffix in DATA_SUFFIXES.split()]},
     install_requires=[
         "accelerate>=1.16",
         "chardet>=7.8",

@@ -20,7 +20,7 @@ from runtime_coqe.folders import SHIPPED
 
 from .common import REVIEW_FILES, ROOT, held_out, table
 from .timing import COQE, CountedNetwork, baseline_seconds, int8_rate, process, seconds
-from .training_speed import training_rows
+from .training_speed import training
 
 Rows = Iterator[Sequence[object]]
 
@@ -158,8 +158,9 @@ def calls(folder: Path) -> Rows:
 
 
 def main(*names: str) -> None:
-    sections = {section.__name__: section for section in (throughput, start_up, scaling, calls)}
-    sections["training"] = lambda _: training_rows()
+    sections = {
+        section.__name__: section for section in (throughput, start_up, scaling, calls, training)
+    }
     print(f"{torch.cpu.get_capabilities()['cpu_name']}, {torch.get_num_threads()} threads\n")
     for name in names or sections:
         with tempfile.TemporaryDirectory() as folder:

@@ -1,6 +1,7 @@
 """Our training beside the bare encoder, padded to the longest sentence as the authors train."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import torch
 
@@ -17,7 +18,7 @@ from .timing import seconds
 _STEPS = 20
 
 
-def training_rows() -> Iterator[Sequence[object]]:
+def training(folder: Path) -> Iterator[Sequence[object]]:
     yield [
         "A training epoch",
         "Padded float32 encoder, s",

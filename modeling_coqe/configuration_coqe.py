@@ -65,7 +65,7 @@ class COQEConfig(PreTrainedConfig):
             encoder = LSTMConfig(**encoder)
         elif not isinstance(encoder, PreTrainedConfig):
             encoder = AutoConfig.for_model(**(encoder or {"model_type": "bert"}))
-        self.encoder = encoder
+        self.encoder: Any = encoder
         self.base_encoder = base_encoder
         self.method = method
         self.preferences = preferences or list(PREFERENCES)
@@ -75,7 +75,7 @@ class COQEConfig(PreTrainedConfig):
         self.lowercase = lowercase
         self.common_words = common_words
         self.max_tokens = max_tokens
-        self.anchor_layers = min(anchor_layers, encoder.num_hidden_layers)
+        self.anchor_layers = min(anchor_layers, self.encoder.num_hidden_layers)
         self.max_span_words = max_span_words
         self.span_vectors = span_vectors
         self.sentence_loss_weight = sentence_loss_weight

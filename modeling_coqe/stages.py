@@ -22,7 +22,7 @@ _GATE_STEP = 16
 
 
 class Network(Protocol):
-    chains: Sequence[Chain]
+    chains: list[Chain]
     batch_tokens: int
     length_step: int
 

@@ -1,7 +1,7 @@
 """Cutting a multilingual Unigram vocabulary down to what English and Chinese need."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
@@ -24,7 +24,7 @@ def prune_vocabulary(
         raise ValueError("only a Unigram vocabulary, as XLM-R has, can be pruned")
     pieces = layout["model"]["vocab"]
     vocabulary = Vocabulary(tokenizer.backend_tokenizer, lowercase)
-    uses: dict[int, float] = Counter()
+    uses: dict[int, float] = defaultdict(float)
     for word, count in _word_counts(texts).items():
         for piece in vocabulary[word]:
             uses[piece] += count
@@ -48,7 +48,8 @@ def prune_vocabulary(
 
 
 def _word_counts(texts: Iterable[str]) -> dict[str, float]:
-    counts: dict[str, float] = Counter(word for text in texts for word in WORD.findall(text))
+    counts: dict[str, float] = defaultdict(float)
+    counts.update(Counter(word for text in texts for word in WORD.findall(text)))
     for word, rank in AutoTokenizer.from_pretrained(_GENERAL_ENGLISH).get_vocab().items():
         if word.isascii() and word.isalpha():
             counts[word] += 20_000 / rank

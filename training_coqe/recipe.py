@@ -97,7 +97,8 @@ def _source(entry: dict[str, Any], folder: Path) -> Source:
     files = {"vcom", "written", "reviews", "labels"} & entry.keys()
     if len(entry.keys() & {"corpus", "vcom", "written", "reviews"}) != 1:
         raise ValueError("each [[data]] needs one of corpus, vcom, written and reviews")
-    return Source(**entry | {key: _locate(entry[key], folder) for key in files})
+    entry.update({key: _locate(entry[key], folder) for key in files})
+    return Source(**entry)
 
 
 def _locate(file: str, folder: Path) -> str:
