@@ -66,7 +66,7 @@ _PAPER_TABLES: dict[str, tuple[list[str], Figures]] = {
     "5": (["Sentence", "Elements", "Quintuple"], _losses),
     "6": (["No filter", "Filter", "Keep rate"], _filter),
     "7": (["Quintuple"], lambda recipe, corpus: _stages("exact", recipe, corpus)[-1:]),
-    "9": (_STAGES, partial(_stages, "exact")),
+    **{f"9_{matching}": (_STAGES, partial(_stages, matching)) for matching in MATCHINGS},
 }
 
 

@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 
 if not (find_spec("nltk") and find_spec("rjieba")):
-    raise ModuleNotFoundError("比-structures need the `bi` extra: pip install 'coqe[bi]'")
+    raise ModuleNotFoundError('比-structures need an extra: pip install ".[bi]"')
 
 from .finder import StructureFinder
 

@@ -42,7 +42,7 @@ def quantise(model: onnx.ModelProto) -> None:
             nodes += [] if node.input[0] in quantised else _int8_rows(node.input[0])
             nodes += _int8_product(node)
             quantised.add(node.input[0])
-    used = {name for node in nodes for name in node.input}
+    used = {name for node in nodes for name in node.input} | {one.name for one in graph.output}
     tensors = [
         *weights.values(),
         *(numpy_helper.from_array(np.asarray(a), name) for name, a in added.items()),

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from app_coqe.commands.extract import _checked
+from app_coqe.files.rows import checked_text
 from app_coqe.terminal import harmless
 
 
@@ -57,14 +57,14 @@ def bi(
         StructureFinder, method, rules=rules, lexicon=lexicon, model=model, explain=explain
     )
     if text is not None and output is None:
-        typer.echo(_describe(load()([_checked(text)])[0]))
+        typer.echo(_describe(load()([checked_text(text)])[0]))
         return
 
     from app_coqe.files.reviews import read_reviews
     from app_coqe.runs.job import Job
     from app_coqe.runs.runner import run
 
-    typed = [{"row": 0, "source": "--text", "text": _checked(text or ""), "meta": {}}]
+    typed = [{"row": 0, "source": "--text", "text": checked_text(text or ""), "meta": {}}]
     reviews = read_reviews(files, text_column, encoding) if files else typed
     inputs = [path for path in [*(files or []), rules, lexicon] if path]
     job = Job(load, {"--method": method, "--explain": explain})

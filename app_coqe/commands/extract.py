@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from app_coqe.files.rows import checked_text
+
 
 def extract(
     files: Annotated[
@@ -57,25 +59,15 @@ def extract(
         raise ValueError('give either files of reviews or --text "..."')
     job = extraction_job(Options(model, device, split, threshold, extent), scheduler)
     if text is not None and output is None:
-        typer.echo(describe(job.factory()([_checked(text)])[0]))
+        typer.echo(describe(job.factory()([checked_text(text)])[0]))
         return
 
     from app_coqe.files.results import JSONL_SUFFIXES, TABLE_WRITERS
     from app_coqe.files.reviews import read_reviews
     from app_coqe.runs.runner import run
 
-    typed = [{"row": 0, "source": "--text", "text": _checked(text or ""), "meta": {}}]
+    typed = [{"row": 0, "source": "--text", "text": checked_text(text or ""), "meta": {}}]
     reviews = read_reviews(files, text_column, encoding) if files else typed
     summary = run(job, reviews, output, files or (), overwrite, [*JSONL_SUFFIXES, *TABLE_WRITERS])
     summary.show()
     raise typer.Exit(summary.exit_code)
-
-
-def _checked(text: str) -> str:
-    from app_coqe.files.rows import SURROGATE, size_error
-
-    if SURROGATE.search(text):
-        raise ValueError("--text is not in this terminal's encoding; put the review in a file")
-    if error := size_error(text):
-        raise ValueError(error)
-    return text

@@ -46,3 +46,12 @@ def size_error(text: str) -> str | None:
     if len(text) <= MAX_REVIEW_CHARACTERS:
         return None
     return f"the review has {len(text):,} characters, and the limit is {MAX_REVIEW_CHARACTERS:,}"
+
+
+def checked_text(text: str) -> str:
+    """A review typed as `--text`."""
+    if SURROGATE.search(text):
+        raise ValueError("--text is not in this terminal's encoding; put the review in a file")
+    if error := size_error(text):
+        raise ValueError(error)
+    return text

@@ -24,7 +24,7 @@ def cluster_engine(job: Job) -> Iterator[Engine]:
         from distributed import Client, KilledWorker
         from distributed.comm import CommClosedError, get_address_host_port
     except ModuleNotFoundError:
-        raise ModuleNotFoundError("--scheduler needs Dask: pip install 'coqe[dask]'") from None
+        raise ModuleNotFoundError('--scheduler needs Dask: pip install ".[dask]"') from None
 
     for name in ("distributed", "distributed.client"):  # they log tracebacks of what they raise
         logging.getLogger(name).setLevel(logging.CRITICAL)
