@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -24,25 +25,24 @@ _WORD_DROPOUT = 0.05
 
 
 def train_gate(model: Any, extractor: Extractor, data: Data, seed: int) -> float | None:
-    """The threshold that lets RECALL of the comparative sentences through, from every source.
+    """The threshold that lets RECALL of unseen comparative sentences through.
 
     It is None, an open gate, when there are too few sentences to vouch for that.
     """
     rng = random.Random(seed)
-    checks = [make_examples(records, extractor.tokenize) for records in data.dev.values()]
+    checks = _comparative(make_examples(chain(*data.dev.values()), extractor.tokenize))
     training: list[Example] = []
     for pool in data.train:
         shuffled = make_examples(rng.sample(pool.records, len(pool.records)), extractor.tokenize)
         # A source with no dev split lends a part of itself, if that part is enough to judge by.
         part = shuffled[: len(shuffled) // 7]
         lends = pool.name not in data.dev and len(_comparative(part)) >= _MIN_SENTENCES_TO_JUDGE
-        checks += [part] * lends
+        checks += _comparative(part) * lends
         training += shuffled[len(part) * lends :]
-    if min(len(_comparative(check)) for check in checks) < _MIN_SENTENCES_TO_JUDGE:
+    if len(checks) < _MIN_SENTENCES_TO_JUDGE:
         return None
     _fit(model, training, rng)
-    scores = (extractor.read.gate_scores(_comparative(check)) for check in checks)
-    return round(float(min(np.quantile(some, 1 - RECALL) for some in scores)), 3)
+    return round(float(np.quantile(extractor.read.gate_scores(checks), 1 - RECALL)), 3)
 
 
 def _comparative(examples: Sequence[Example]) -> list[Window]:

@@ -84,7 +84,7 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
         return None
     set_seed(recipe.seed)
     if run.model.config.method == "anchored":
-        _calibrate(run)
+        _calibrate(run, recipe)
         with accelerator.autocast():
             run.model.config.gate_threshold = train_gate(
                 run.model, run.extractor(), data, recipe.seed
@@ -105,12 +105,12 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
     return Outcome(before, after)
 
 
-def _calibrate(run: Run) -> None:
+def _calibrate(run: Run, recipe: Recipe) -> None:
     config = run.model.config
     with run.accelerator.autocast():
         calibration = fit_calibration(run.extractor(), chain(*run.data.dev.values()))
     config.calibration = calibration or config.calibration
-    threshold = best_threshold(run.candidates())
+    threshold = recipe.model.get("threshold") or best_threshold(run.candidates())
     # A dev set too small to calibrate on may loosen the threshold, but not silence the model.
     config.threshold = threshold if calibration else min(threshold, config.threshold)
 
