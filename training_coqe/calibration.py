@@ -12,7 +12,11 @@ from modeling_coqe.settings import log_odds
 
 from .features import make_examples
 
+Pairs = Sequence[tuple[list[Record], list[Record]]]
+"""Per dev set, predictions at threshold 0 and their references."""
+
 _MIN_OF_EACH_KIND = 50
+_MIN_QUINTUPLES_TO_RANK = 150
 _THRESHOLDS = (0.0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
 
 
@@ -42,9 +46,23 @@ def _logistic_regression(features: np.ndarray, targets: np.ndarray) -> list[floa
     return weights.round(4).tolist()
 
 
-def best_threshold(pairs: Sequence[tuple[list[Record], list[Record]]]) -> float:
-    """`pairs` holds, per corpus, predictions at threshold 0 and their references."""
+def is_large(pairs: Pairs) -> bool:
+    return sum(_count(gold) for _, gold in pairs) >= _MIN_QUINTUPLES_TO_RANK
 
+
+def audible_threshold(pairs: Pairs, threshold: float) -> float:
+    """`threshold`, or a lower one if it would keep under a quarter as many as the gold holds."""
+    needed = sum(_count(gold) for _, gold in pairs) / 4
+    options = (threshold, *(lower for lower in reversed(_THRESHOLDS) if lower < threshold))
+    enough = (t for t in options if sum(_count(above(found, t)) for found, _ in pairs) >= needed)
+    return next(enough, 0.0)
+
+
+def _count(records: list[Record]) -> int:
+    return sum(len(record["quintuples"]) for record in records)
+
+
+def best_threshold(pairs: Pairs) -> float:
     def total_f1(threshold: float) -> float:
         return sum(exact_quintuple_f1(above(found, threshold), gold) for found, gold in pairs)
 

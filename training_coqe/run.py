@@ -17,7 +17,7 @@ from modeling_coqe.records import Record
 from modeling_coqe.torch_network import torch_extractor
 
 from .building import build_model
-from .calibration import above, best_threshold, fit_calibration
+from .calibration import Pairs, above, audible_threshold, best_threshold, fit_calibration, is_large
 from .checkpoints import Checkpoint
 from .epochs import Epochs
 from .features import make_examples
@@ -53,14 +53,16 @@ class Run:
     def dev_scores(self) -> Scores:
         return {name: score(self.predict(gold), gold) for name, gold in self.data.dev.items()}
 
-    def candidates(self) -> list[tuple[list[Record], list[Record]]]:
-        """Per dev set, predictions with no threshold, and their references."""
+    def candidates(self) -> Pairs:
         return [(self.predict(gold, 0), gold) for gold in self.data.dev.values()]
 
     def judge(self) -> float:
-        """The paper's method trains stage 1 alone here, so its unfiltered elements are judged."""
+        """The paper's method trains stage 1 alone here, so its unfiltered elements are judged.
+
+        So are those of a small dev set, whose few whole quintuples would rank epochs by luck.
+        """
         pairs, key, threshold = self.candidates(), "exact_element_f1", 0.0
-        if self.model.config.method == "anchored":
+        if self.model.config.method == "anchored" and is_large(pairs):
             key, threshold = "exact_quintuple_f1", best_threshold(pairs)
         elif not any(self.model.config.element_loss_weights):
             key = "sentence_accuracy"
@@ -110,9 +112,11 @@ def _calibrate(run: Run, recipe: Recipe) -> None:
     with run.accelerator.autocast():
         calibration = fit_calibration(run.extractor(), chain(*run.data.dev.values()))
     config.calibration = calibration or config.calibration
-    threshold = recipe.model.get("threshold") or best_threshold(run.candidates())
-    # A dev set too small to calibrate on may loosen the threshold, but not silence the model.
-    config.threshold = threshold if calibration else min(threshold, config.threshold)
+    if "threshold" not in recipe.model:
+        pairs = run.candidates()
+        config.threshold = (
+            best_threshold(pairs) if is_large(pairs) else audible_threshold(pairs, config.threshold)
+        )
 
 
 def _train_later_stages(run: Run) -> None:

@@ -3,6 +3,7 @@ import random
 import pytest
 
 from modeling_coqe.tagging import ELEMENTS
+from training_coqe.calibration import audible_threshold
 from training_coqe.distillation import read_labelled, read_reviews, write_labels
 from training_coqe.fine_tuning import sentence_records, split_by_review
 from training_coqe.name_swaps import NameSwapper
@@ -93,3 +94,12 @@ def test_training_sentences_that_recur_in_dev_or_test_are_dropped(data_dir):
     texts = {record["text"] for record in data.train[0].records}
     assert 2200 < len(data.train[0].records) <= 2269 - 6
     assert not texts & {record["text"] for record in data.dev["car"]}
+
+
+@pytest.mark.parametrize(
+    ("scores", "expected"),
+    [([0.9, 0.5, 0.01], 0.25), ([0.9, 0.12, 0.11, 0.01], 0.1), ([0.9], 0.0)],
+)
+def test_a_small_dev_set_lowers_the_threshold_only_to_keep_the_model_audible(scores, expected):
+    found = [{"quintuples": [{"score": score} for score in scores]}]
+    assert audible_threshold([(found, [{"quintuples": [{}] * 8}])], 0.25) == expected
