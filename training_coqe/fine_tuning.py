@@ -126,13 +126,14 @@ def user_recipe(
     batch_size = 8 if comparative < 500 else 16
     shared: dict[str, Any] = {"model": model, "swap_names": 0.3, "batch_size": batch_size}
     if start_from:
-        # Low rates adapt a model to a few sentences without erasing what it knows.
+        # The fewer the sentences, the lower the rate that adapts without erasing what is known.
+        rate = min(max(5e-7 * comparative, 2e-5), 6e-5)
         return Recipe(
             name,
             start_from=start_from,
             epochs=6,
-            learning_rate=6e-5,
-            head_learning_rate=3e-4,
+            learning_rate=rate,
+            head_learning_rate=5 * rate,
             **shared,
         )
     model["element_loss_weights"] = [0.3, 0.3, 0.3, 1.0]

@@ -17,7 +17,7 @@ from modeling_coqe.tokenizing import Window
 from .features import Example, make_examples
 from .sources import Data
 
-RECALL = 0.993
+RECALL = 0.996
 _MIN_SENTENCES_TO_JUDGE = 200
 _EPOCHS = 8
 _OTHERS_PER_COMPARATIVE = 2

@@ -46,7 +46,7 @@ def report(
     ] = None,
     head_to_head_score: Annotated[
         float, Option(min=0, max=1, help="Below this score, a named pair stays unresolved.")
-    ] = 0.4,
+    ] = 0.55,
     title: Annotated[str, Option(help="The page's heading.")] = "",
     model: Annotated[
         str | None, Option(help="A folder or a Hub name, in place of the shipped model.")

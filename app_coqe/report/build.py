@@ -32,7 +32,7 @@ class Settings:
     aspects: Path | None = None
     threshold: float = 0.0
     min_count: int = 5
-    head_to_head_score: float = 0.4  # below it, about half of the pairs read were wrong
+    head_to_head_score: float = 0.55  # the lowest at which 9 in 10 pairs read were right
 
 
 @dataclass(frozen=True, slots=True)

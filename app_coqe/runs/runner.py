@@ -18,8 +18,8 @@ from app_coqe.runs.journal import Journal, open_journal
 from app_coqe.runs.summary import Summary
 from app_coqe.terminal import counted, notify
 
-CHUNK_ROWS = 256
-CHUNK_CHARACTERS = 500_000
+CHUNK_ROWS = 1024  # fewer short reviews would leave the batches half empty
+CHUNK_CHARACTERS = 250_000
 
 
 def run(

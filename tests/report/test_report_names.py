@@ -126,8 +126,8 @@ def test_each_comparison_goes_to_its_section(marked, expected):
 @pytest.mark.parametrize(
     ("marked", "score", "reason"),
     [
-        ("[s:It] is [p:lighter] than the [o:D70].", 0.4, ""),
-        ("[s:It] is [p:lighter] than the [o:D70].", 0.3, "low_score"),
+        ("[s:It] is [p:lighter] than the [o:D70].", 0.55, ""),
+        ("[s:It] is [p:lighter] than the [o:D70].", 0.5, "low_score"),
         ("[s:It] is [p:bigger] than the [o:D70].", 0.9, "no_winner"),
         ("[s:It] has a [p:bigger] [a:screen] than the [o:D70].", 0.9, ""),
         ("[s:It] is [p:lighter].", 0.9, "no_rival"),

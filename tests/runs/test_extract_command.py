@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 BIN = Path(sys.executable).parent
-ROWS = 3000
+ROWS = 9000
 COMPARISON = "The G6 has a worse zoom than the G7."
 
 
