@@ -1,6 +1,6 @@
 """The model's config."""
 
-from typing import Any
+from typing import Any, cast
 
 from transformers import AutoConfig, PreTrainedConfig
 
@@ -65,7 +65,7 @@ class COQEConfig(PreTrainedConfig):
             encoder = LSTMConfig(**encoder)
         elif not isinstance(encoder, PreTrainedConfig):
             encoder = AutoConfig.for_model(**(encoder or {"model_type": "bert"}))
-        self.encoder: Any = encoder
+        self.encoder = cast(Any, encoder)
         self.base_encoder = base_encoder
         self.method = method
         self.preferences = preferences or list(PREFERENCES)
