@@ -23,7 +23,7 @@ RECORDS = [
     for i in range(1, 6)
 ] + [
     review(
-        "👍 The [s:D70] has a [p:better] [a:zoom] than the [o:G7].", score=0.5, rating=10, shop="B"
+        "👍 The [s:D70] has a [p:better] [a:zoom] than the [o:G7].", score=0.6, rating=10, shop="B"
     ),
     review("比[o:想象的][p:好]", rating=5),
     review("[p:Better] than [o:my old one].", rating=5),
