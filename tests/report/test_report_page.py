@@ -121,7 +121,7 @@ def test_the_page_counts_as_the_tables_do(show):
     ("label", "value", "left"),
     [
         ("Search sentences and names", "ZOOM", 1),
-        ("Score at least", "0.6", 7),
+        ("Score at least", "0.7", 7),
         ("rating from", "5", 4),
         ("day to", "2026-03-10", 3),
     ],
