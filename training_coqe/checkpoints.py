@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -49,3 +50,7 @@ class Checkpoint:
         model.load_state_dict(state["model"])
         optimizer.load_state_dict(state["optimizer"])
         return Progress(**state["progress"])
+
+    def discard(self) -> None:
+        if self.path.exists():  # a run of no epochs saves none
+            shutil.rmtree(self.path.parent)

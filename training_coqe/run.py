@@ -1,6 +1,5 @@
 """A whole training run: from a recipe and its data to a model folder."""
 
-import shutil
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -103,7 +102,7 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
         recipe, run.model.config, data, after, progress.seconds, _hardware(accelerator)
     )
     (output / "README.md").write_text(card, "utf-8")
-    shutil.rmtree(checkpoint.path.parent)
+    checkpoint.discard()
     return Outcome(before, after)
 
 

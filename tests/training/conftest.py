@@ -53,7 +53,7 @@ def write_recipe(tmp_path):
             'encoder = "sentence-transformers/all-MiniLM-L6-v2"\nlayers = 1\nlearning_rate = 1e-3'
         )
         lines = [
-            "" if "classical" in top else encoder,
+            "" if "classical" in top or "start_from" in top else encoder,
             "keep_repeated = true",
             top,
             "[model]",

@@ -87,6 +87,22 @@ def test_each_system_of_the_paper_learns_and_loads(
     assert not {file.suffix for file in (tmp_path / "model").rglob("*")} & {".pt", ".bin", ".pkl"}
 
 
+def test_no_epochs_retrain_the_later_stages_alone(write_recipe, tiny_corpora, tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second"
+    recipes = {
+        first: write_recipe("epochs = 3", 'method = "cartesian"'),
+        second: write_recipe(
+            f"epochs = 0\nstart_from = '{first}'", 'span_vectors = "emissions"', "spans"
+        ),
+    }
+    for folder, recipe in recipes.items():
+        result = run(recipe, "--data-dir", tiny_corpora, "-o", folder)
+        assert result.returncode == 0, result.stderr
+    before, after = (load_file(folder / "model.safetensors") for folder in recipes)
+    changed = {name.split(".")[0] for name in before if (before[name] != after[name]).any()}
+    assert changed == {"linker"}
+
+
 @pytest.mark.parametrize("path", sorted(RECIPES.glob("*.toml")), ids=lambda path: path.stem)
 def test_every_committed_recipe_reads(path, monkeypatch):
     monkeypatch.setenv("COQE_REVIEWS_DIR", "reviews")
