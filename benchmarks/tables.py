@@ -27,8 +27,7 @@ _gold = cache(partial(read_corpus, split="test"))
 
 @cache
 def _predictions(recipe: str, corpus: str, suffix: str = ".jsonl") -> list[Record]:
-    path = ROOT / "results" / recipe / f"{corpus}{suffix}"
-    return [row for _, row in read_table(path)] if path.exists() else []
+    return [row for _, row in read_table(ROOT / "results" / recipe / f"{corpus}{suffix}")]
 
 
 @cache
@@ -73,8 +72,7 @@ _PAPER_TABLES: dict[str, tuple[list[str], Figures]] = {
 def _paper_rows(number: str, figures: Figures) -> Iterator[list[str]]:
     for corpus, systems in PAPER[number].items():
         for recipe, theirs in systems.items():
-            run = _predictions(recipe, corpus)
-            ours = list(map(percent, figures(recipe, corpus))) if run else ["not run"] * len(theirs)
+            ours = map(percent, figures(recipe, corpus))
             cells = (
                 "" if math.isnan(b) else f"{a} ({b:.2f})" for a, b in zip(ours, theirs, strict=True)
             )
@@ -84,19 +82,16 @@ def _paper_rows(number: str, figures: Figures) -> Iterator[list[str]]:
 def _result_rows() -> Iterator[list[str]]:
     for corpus in CORPORA:
         for recipe in ("best", "shipped"):
-            if predictions := _predictions(recipe, corpus):
-                card = make_scorecard(predictions, _gold(corpus), loose=False, errors=False)
-                cells = (
-                    "{} [{}, {}]".format(
-                        *map(percent, (card["scores"][key], *card["intervals"][key]))
-                    )
-                    for key in (f"{matching}_quintuple_f1" for matching in MATCHINGS)
-                )
-                others = (
-                    percent(card["scores"][key])
-                    for key in ("exact_element_f1", "sentence_accuracy")
-                )
-                yield [corpus, f"`{recipe}`", *cells, *others]
+            predictions = _predictions(recipe, corpus)
+            card = make_scorecard(predictions, _gold(corpus), loose=False, errors=False)
+            cells = (
+                "{} [{}, {}]".format(*map(percent, (card["scores"][key], *card["intervals"][key])))
+                for key in (f"{matching}_quintuple_f1" for matching in MATCHINGS)
+            )
+            others = (
+                percent(card["scores"][key]) for key in ("exact_element_f1", "sentence_accuracy")
+            )
+            yield [corpus, f"`{recipe}`", *cells, *others]
 
 
 def _build(name: str) -> str:
