@@ -17,10 +17,9 @@ import typer
 
 from app_coqe.files.results import read_records
 from app_coqe.report import build_report
-from app_coqe.report.build import Entry
 from app_coqe.report.counts import interval
-from app_coqe.report.evidence import ROLES, pieces, plain, sentence_bounds
-from app_coqe.report.sides import HEAD_TO_HEAD
+from app_coqe.report.entries import HEAD_TO_HEAD, Entry
+from app_coqe.report.evidence import ROLES, plain
 
 VERDICTS = ("right", "no_comparison", "wrong_product", "wrong_rival", "wrong_winner")
 CONTEXT = 200
@@ -35,7 +34,7 @@ def sample(
     entries = [
         entry
         for entry in build_report(read_records(result)).entries
-        if entry.section == HEAD_TO_HEAD and (int(entry.record["meta"]["id"]) % 5 == 0) == held_out
+        if entry.section == HEAD_TO_HEAD and (int(_review_id(entry)) % 5 == 0) == held_out
     ]
     chosen = random.Random(seed).sample(entries, min(size, len(entries)))
     verdicts.parent.mkdir(parents=True, exist_ok=True)
@@ -43,17 +42,21 @@ def sample(
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(["number", "review_id", *ROLES[:4], "verdict"])
         for number, entry in enumerate(chosen, 1):
-            spans = (entry.quintuple[role] for role in ROLES[:4])
+            spans = (entry.evidence.spans.get(role) for role in ROLES[:4])
             offsets = [span and f"{span['start']}:{span['end']}" for span in spans]
-            writer.writerow([number, entry.record["meta"]["id"], *offsets, ""])
+            writer.writerow([number, _review_id(entry), *offsets, ""])
             print(f"{number}. {_for_reading(entry)}\n")
     print(f"{len(chosen)} of {len(entries)} entries. Verdicts: {', '.join(VERDICTS)}.")
 
 
+def _review_id(entry: Entry) -> str:
+    assert entry.review.record
+    return entry.review.record["meta"]["id"]
+
+
 def _for_reading(entry: Entry) -> str:
-    text = entry.record["text"]
-    start = sentence_bounds(text, entry.quintuple)["start"]
-    marked = (f"[{role[:3]}: {t}]" if role else t for t, role in pieces(text, entry.quintuple))
+    text, start = entry.evidence.text, entry.evidence.start
+    marked = (f"[{role[:3]}: {t}]" if role else t for t, role in entry.evidence.pieces())
     return (
         f"{entry.product} | {entry.outcome} | {entry.rival} | {entry.aspect}"
         f" (review of {entry.review.product})\n"

@@ -62,7 +62,7 @@ def report(
     ] = False,
 ) -> None:
     """Write a report of who beats whom, on what."""
-    from app_coqe.report.build import Settings
+    from app_coqe.report import Settings
     from app_coqe.report.job import ReportJob
     from app_coqe.runs.extraction import Options
 

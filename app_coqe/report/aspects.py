@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
+from .entries import OVERALL, UNSTATED
 from .wording import WORDS, any_of, fold, read_toml, split_list
-
-OVERALL = "Overall"
-UNSTATED = "Not stated"
 
 
 class Aspects:

@@ -1,7 +1,7 @@
 """The analyst's own files: aliases for names, and corrections to extractions."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +9,19 @@ from rapidfuzz import fuzz, process
 
 from app_coqe.files.tables import read_table
 
-from .catalogue import Catalogue
-from .sides import SECTIONS, Side
+from .entries import SECTIONS, Side
 from .wording import fold
 
 MAX_SUGGESTIONS = 200
 
 
-def _pairs(path: Path | None, left: str, right: str) -> Iterator[tuple[str, str]]:
+Files = Path | Sequence[Path] | None
+
+
+def _pairs(files: Files, left: str, right: str) -> Iterator[tuple[str, str]]:
     """Two columns of a table, without the rows that are not filled in yet."""
-    for _, row in read_table(path) if path else []:
+    paths = [files] if isinstance(files, Path) else files or []
+    for path, row in ((p, row) for p in paths for _, row in read_table(p)):
         cells = {fold(column): str(value or "").strip() for column, value in row.items()}
         if left not in cells or right not in cells:
             raise ValueError(f"{path} needs a header with the columns {left} and {right}.")
@@ -26,15 +29,15 @@ def _pairs(path: Path | None, left: str, right: str) -> Iterator[tuple[str, str]
             yield cells[left], cells[right]
 
 
-def read_aliases(path: Path | None, catalogue: Catalogue) -> dict[str, Side]:
+def read_aliases(path: Files) -> dict[str, Side]:
     sections = {f"({section})": Side(section=section) for section in SECTIONS[1:]}
     return {
-        fold(name): sections.get(product.lower()) or Side(catalogue.include(product))
+        fold(name): sections.get(product.lower()) or Side(product)
         for name, product in _pairs(path, "name", "product")
     }
 
 
-def read_corrections(path: Path | None) -> dict[str, str]:
+def read_corrections(path: Files) -> dict[str, str]:
     corrections = {key.lower(): action.lower() for key, action in _pairs(path, "id", "action")}
     for key, action in corrections.items():
         if action not in ("reject", "flip"):

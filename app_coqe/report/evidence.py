@@ -27,22 +27,44 @@ def sentence_bounds(text: str, quintuple: dict[str, Any]) -> dict[str, int]:
     return quintuple.get("sentence") or {"start": 0, "end": len(text)}
 
 
-def pieces(text: str, quintuple: dict[str, Any]) -> list[tuple[str, str]]:
-    """The sentence as (text, role) pieces. Where two elements overlap, the shorter shows."""
-    bounds = sentence_bounds(text, quintuple)
-    marks = sorted(
-        (part["end"] - part["start"], part["start"], part["end"], role)
-        for role in ROLES
-        if (span := quintuple.get(role))
-        for part in span.get("parts") or [span]
-    )
-    edges = sorted({edge for mark in marks for edge in mark[1:3]}) or [bounds["start"]]
-    first, last = max(bounds["start"], edges[0] - CONTEXT), min(bounds["end"], edges[-1] + CONTEXT)
-    middle = [
-        (plain(text[start:end]), next((role for _, a, b, role in marks if a <= start < b), ""))
-        for start, end in pairwise(sorted({first, *edges, last}))
-    ]
-    return [("…", "")] * (first > bounds["start"]) + middle + [("…", "")] * (last < bounds["end"])
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Where a review says something: `text[start:end]`, which is one sentence or several."""
+
+    text: str  # the whole review
+    start: int
+    end: int
+    spans: dict[str, Any]  # by role, as records have them. Any may be None or left out.
+    source: str = ""
+    row: int | None = None
+
+    @classmethod
+    def of(cls, record: dict[str, Any], quintuple: dict[str, Any]) -> "Evidence":
+        bounds = sentence_bounds(record["text"], quintuple)
+        origin = record.get("source", ""), record.get("row")
+        return cls(record["text"], bounds["start"], bounds["end"], quintuple, *origin)
+
+    def words(self, role: str) -> str:
+        return words_of(self.spans, role)
+
+    def pieces(self) -> list[tuple[str, str]]:
+        """The passage as (text, role) pieces. Where two elements overlap, the shorter shows."""
+        marks = sorted(
+            (part["end"] - part["start"], part["start"], part["end"], role)
+            for role in ROLES
+            if (span := self.spans.get(role))
+            for part in span.get("parts") or [span]
+        )
+        edges = sorted({edge for mark in marks for edge in mark[1:3]}) or [self.start]
+        first, last = max(self.start, edges[0] - CONTEXT), min(self.end, edges[-1] + CONTEXT)
+        middle = [
+            (plain(self.text[start:end]), next((r for _, a, b, r in marks if a <= start < b), ""))
+            for start, end in pairwise(sorted({first, *edges, last}))
+        ]
+        return [("…", "")] * (first > self.start) + middle + [("…", "")] * (last < self.end)
+
+    def quote(self) -> str:
+        return "".join(text for text, _ in self.pieces())
 
 
 @dataclass(frozen=True)
@@ -54,7 +76,7 @@ class Highlighted:
     def _repr_html_(self) -> str:
         text = self.record["text"]
         lines = [
-            "".join(_mark(*piece) for piece in pieces(text, quintuple))
+            "".join(_mark(*piece) for piece in Evidence.of(self.record, quintuple).pieces())
             + f" → <b>{html.escape(quintuple['preference'])}</b>"
             for quintuple in self.record["quintuples"]
         ] or [f"{html.escape(plain(text))} → <b>no comparison</b>"]

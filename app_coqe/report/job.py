@@ -18,9 +18,10 @@ from app_coqe.runs.runner import finished_run
 from app_coqe.runs.summary import EXIT_SOME_ROWS_FAILED
 from app_coqe.terminal import counted, notify
 
-from .build import Report, Settings, build_report
+from .build import Report, build_report
+from .entries import SECTIONS
 from .page import render_page
-from .sides import SECTIONS
+from .settings import Settings
 from .sources import is_result, on_disk, read_results
 from .tables import STATUSES, report_tables, summary
 
@@ -38,7 +39,7 @@ class ReportJob:
 
     def run(self) -> int:
         own_files = self.settings.aliases, self.settings.corrections, self.settings.aspects
-        inputs = [*self.files, *filter(None, own_files)]
+        inputs = [*self.files, *(path for path in own_files if isinstance(path, Path))]
         for output in self.outputs:
             if output.suffix.lower() not in (".html", ".htm", ".xlsx"):
                 raise ValueError(f"cannot write {output}; end its name in .html or .xlsx")
@@ -82,8 +83,10 @@ def _describe(report: Report) -> None:
         listed = ", ".join(f"{count:,} {kind}" for count, kind in found if count)
         return f"{counted(counts[f'{total}s'], total)} ({listed})"
 
-    if report.product_columns:
-        notify(f"Products come from the column {', '.join(map(repr, report.product_columns))}.")
+    if report.placed.product_columns:
+        notify(
+            f"Products come from the column {', '.join(map(repr, report.placed.product_columns))}."
+        )
     elif not report.settings.product:
         notify("No column clearly names the product; choose with --product-column or --product.")
     notify(f"{parts('row', STATUSES)}.")

@@ -10,11 +10,10 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader
 
-from .aspects import UNSTATED
-from .build import Entry, Report
+from .build import Report
 from .counts import BITS, FLIPPED, Z, verdict
-from .evidence import ROLES, pieces
-from .sides import SECTIONS, UNNAMED_PRODUCT
+from .entries import SECTIONS, UNNAMED_PRODUCT, UNSTATED, Entry
+from .evidence import ROLES
 from .tables import name_tables, summary
 from .wording import read_toml
 
@@ -43,7 +42,7 @@ def _page_data(report: Report, max_evidence: int) -> dict[str, Any]:
     def pooled(*values: Any) -> list[int]:
         return [pool.setdefault(value, len(pool)) for value in values]
 
-    counted = [review for review in report.reviews if review.status == "counted"]
+    counted = [review for review in report.placed.reviews if review.status == "counted"]
     columns = [
         _filter(name, {review.filters[i] for review in counted})
         for i, name in enumerate(report.settings.filters)
@@ -56,15 +55,13 @@ def _page_data(report: Report, max_evidence: int) -> dict[str, Any]:
     entries = [
         [
             *pooled(e.section, e.doubt, e.product, e.rival, e.aspect, e.outcome),
-            *pooled(e.words("opinion").lower()),
+            *pooled(e.evidence.words("opinion").lower()),
             group_of[e.review.product, e.review.filters],
             voices.setdefault(e.review.voice, len(voices)),
-            e.quintuple.get("score", 1),
+            e.score,
             int(e.inferred),
             int(e.sides[0].product != e.product),
-            [e.id, *pooled(e.record.get("source", "")), e.record.get("row"), _pieces(e)]
-            if index in shown
-            else 0,
+            [e.id, *pooled(e.evidence.source), e.evidence.row, _pieces(e)] if index in shown else 0,
         ]
         for index, e in enumerate(report.entries)
     ]
@@ -77,10 +74,8 @@ def _page_data(report: Report, max_evidence: int) -> dict[str, Any]:
             for (product, values), size in sizes.items()
         ],
         "filters": [{"name": column["name"], "kind": column["kind"]} for column in columns],
-        "brands": [
-            [name, report.sides.catalogue.brand_of.get(name)] for name in sorted(names - {""})
-        ],
-        "chinese_aspects": list(report.aspects.chinese.items()),
+        "brands": [[name, report.placed.products[name].brand] for name in sorted(names - {""})],
+        "chinese_aspects": list(report.placed.chinese_aspects.items()),
         "rules": {
             "bits": BITS,
             "flipped": FLIPPED,
@@ -95,16 +90,16 @@ def _page_data(report: Report, max_evidence: int) -> dict[str, Any]:
         },
         "summary": summary(report),
         "evidence": len(shown),
-        "product_columns": report.product_columns,
+        "product_columns": report.placed.product_columns,
         "corrections": list(report.corrections.items()),
-        "language": "zh" if report.chinese else "en",
+        "language": "zh" if report.placed.chinese else "en",
         "strings": read_toml(ASSETS / "strings.toml"),
         **name_tables(report),
     }
 
 
 def _pieces(entry: Entry) -> list[Any]:
-    sentence = pieces(entry.record["text"], entry.quintuple)
+    sentence = entry.evidence.pieces()
     return [[text, ROLES.index(role)] if role else text for text, role in sentence]
 
 

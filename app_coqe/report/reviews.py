@@ -2,47 +2,42 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from .sides import UNNAMED_PRODUCT
+from .entries import UNNAMED_PRODUCT, Review
+from .settings import Settings
 from .wording import PHRASES, fold
 
 
-@dataclass(frozen=True, slots=True)
-class Review:
-    status: str  # counted, duplicate, blank, unreadable or failed
-    product: str
-    voice: str  # Equal texts have one voice, even when they are filed under two products.
-    filters: tuple[str, ...]
-    record: dict[str, Any] | None  # kept only if it has comparisons
-
-
 def collect(
-    records: Iterable[dict[str, Any]], product_column: str | None, filters: Sequence[str]
+    records: Iterable[dict[str, Any]], settings: Settings
 ) -> tuple[list[Review], list[str]]:
     """Every row as a review, and the columns that named their products."""
+    product_column, filters = settings.product_column, settings.filters
     reviews, seen = [], set()
     layouts: Counter[tuple[str, ...]] = Counter()
     for record in records:
         meta = record.get("meta") or {}
         layouts[tuple(meta)] += 1
-        product = _cell(meta.get(_product_column(tuple(meta), product_column))) or UNNAMED_PRODUCT
+        product = (
+            _cell(meta.get(_column(tuple(meta), "product", product_column))) or UNNAMED_PRODUCT
+        )
         words = " ".join((record.get("text") or "").casefold().split())
         voice = hashlib.blake2b(words.encode(errors="replace"), digest_size=8).hexdigest()
         status = _status(record, words, (fold(product), voice) in seen)
         seen.add((fold(product), voice))
         values = tuple(_cell(meta.get(_find(tuple(meta), column))) for column in filters)
         kept = record if status == "counted" and record.get("quintuples") else None
-        reviews.append(Review(status, product, voice, values, kept))
+        date = _cell(meta.get(_column(tuple(meta), "date", settings.date_column)))
+        reviews.append(Review(status, product, voice, values, kept, date))
     columns = tuple(dict.fromkeys(column for layout in layouts for column in layout))
-    for column in filter(None, [product_column, *filters]):
+    for column in filter(None, [product_column, settings.date_column, *filters]):
         if not _find(columns, column):
             known = ", ".join(map(repr, columns)) or "none"
             raise ValueError(f"There is no column {column!r}. The other columns are: {known}.")
-    used = {_product_column(layout, product_column) for layout in layouts}
+    used = {_column(layout, "product", product_column) for layout in layouts}
     return reviews, sorted(filter(None, used))
 
 
@@ -68,6 +63,6 @@ def _find(columns: tuple[str, ...], wanted: str) -> str | None:
 
 
 @cache
-def _product_column(columns: tuple[str, ...], chosen: str | None) -> str | None:
-    headings = PHRASES["product_columns"] if chosen is None else filter(None, [chosen])
+def _column(columns: tuple[str, ...], kind: str, chosen: str | None) -> str | None:
+    headings = PHRASES[f"{kind}_columns"] if chosen is None else filter(None, [chosen])
     return next(filter(None, (_find(columns, heading) for heading in headings)), None)

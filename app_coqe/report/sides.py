@@ -1,29 +1,17 @@
 """Decides who the two sides of a comparison are, and so which section it belongs in."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .catalogue import Catalogue
+from .entries import EXPECTATION, FIELD, HEAD_TO_HEAD, UNNAMED_PRODUCT, UNRESOLVED, Side
 from .evidence import plain, sentence_bounds, words_of
 from .names import Name
 from .wording import fold, phrases
 
-HEAD_TO_HEAD, FIELD, EXPECTATION, UNRESOLVED = "head_to_head", "field", "expectation", "unresolved"
-SECTIONS = (HEAD_TO_HEAD, FIELD, EXPECTATION, UNRESOLVED)
-UNNAMED_PRODUCT = "The reviewed products"
 _LEADING = phrases("determiners", "this", "earlier", "field", "unclear").pattern
 LEAD = re.compile(rf"(?:{_LEADING}[ '’]*)+$")
-
-
-@dataclass(frozen=True)
-class Side:
-    """A product, or else the section that a comparison with this side goes to."""
-
-    product: str = ""
-    section: str = HEAD_TO_HEAD
-    inferred: bool = False
-    typed: str = ""  # the reviewer's words, where they were read as a name or could be one
 
 
 @dataclass(frozen=True)
@@ -58,8 +46,8 @@ class Sides:
         words = fold(typed)
         lead = LEAD.search(fold(plain(text[max(0, span["start"] - 30) : span["start"]])))
         phrase = f"{lead[0]} {words}" if lead else words
-        if alias := self.aliases.get(fold(phrase)) or self.aliases.get(words):
-            return Side(alias.product, alias.section, typed=typed)
+        if alias := next((key for key in (fold(phrase), words) if key in self.aliases), ""):
+            return replace(self.aliases[alias], typed=typed, alias=alias)
         name = self.name(span)
         is_plain = name.code or not (lead and phrases("field", "earlier").search(lead[0]))
         if is_plain and (product := self.catalogue.spelled_out(words)):

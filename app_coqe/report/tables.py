@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from .build import Entry, Report
+from .build import Report
 from .counts import FLIPPED, figures, tally
 from .edits import suggest_aliases
-from .evidence import ROLES, pieces
-from .sides import EXPECTATION, FIELD, HEAD_TO_HEAD, SECTIONS, UNRESOLVED
+from .entries import EXPECTATION, FIELD, HEAD_TO_HEAD, SECTIONS, UNRESOLVED, Entry
+from .evidence import ROLES
 
 Rows = list[dict[str, Any]]
 View = tuple[str, str, str, Entry]  # who, against whom, with what outcome, and where it is said
@@ -18,11 +18,13 @@ STATUSES = ("counted", "duplicate", "blank", "unreadable", "failed", "other_prod
 
 def report_tables(report: Report) -> dict[str, Rows]:
     products, brands = list(_views(report, HEAD_TO_HEAD)), list(_brand_views(report))
-    reviewed = Counter(review.product for review in report.reviews if review.status == "counted")
+    reviewed = Counter(
+        review.product for review in report.placed.reviews if review.status == "counted"
+    )
     by_brand: Counter[str] = Counter()
     for product, count in reviewed.items():
         by_brand[_brand(report, product)] += count
-    known = set(report.sides.catalogue.brand_of.values())
+    known = {product.brand for product in report.placed.products.values()}
     totals = _totals(report, "product", products, reviewed)
     return {
         "summary": [{"measure": name, "count": count} for name, count in summary(report).items()],
@@ -40,10 +42,10 @@ def report_tables(report: Report) -> dict[str, Rows]:
 
 def summary(report: Report) -> dict[str, int]:
     """Rows add up to `rows`, and comparisons to `comparisons`."""
-    statuses = Counter(review.status for review in report.reviews)
+    statuses = Counter(review.status for review in report.placed.reviews)
     placed = Counter(entry.section for entry in report.entries) + report.left_out
     return {
-        "rows": len(report.reviews),
+        "rows": len(report.placed.reviews),
         **{f"rows_{status}": statuses[status] for status in STATUSES},
         "comparisons": placed.total(),
         **{f"comparisons_{s}": placed[s] for s in (*SECTIONS, "below_threshold", "rejected")},
@@ -53,16 +55,16 @@ def summary(report: Report) -> dict[str, int]:
 def name_tables(report: Report) -> dict[str, Rows]:
     sides = [side for entry in report.entries for side in entry.sides]
     matches = Counter((side.product, side.typed) for side in sides if side.product and side.typed)
-    titles = sorted({review.product for review in report.reviews})
+    titles = sorted({review.product for review in report.placed.reviews})
     return {
         "names": [{"name": n, "product": p, "mentions": c} for (p, n), c in matches.most_common()],
-        "suggested_aliases": suggest_aliases(sides, titles, report.sides.aliases),
+        "suggested_aliases": suggest_aliases(sides, titles, report.aliases),
     }
 
 
 def _brand(report: Report, product: str) -> str:
     """A product of no known brand stands for itself."""
-    return report.sides.catalogue.brand_of.get(product) or product
+    return report.placed.products[product].brand or product
 
 
 def _views(report: Report, section: str) -> Iterator[View]:
@@ -92,7 +94,7 @@ def _grid(report: Report, level: str, views: list[View]) -> Rows:
     for who, rival, outcome, entry in views:
         for cell in {(who, r, a) for r in (rival or ALL, ALL) for a in (entry.aspect, ALL)}:
             statements.append((cell, entry.review.voice, outcome))
-            opinions[cell][entry.words("opinion").lower()] += 1
+            opinions[cell][entry.evidence.words("opinion").lower()] += 1
     return [
         dict(zip((level, "rival", "aspect"), cell, strict=True))
         | figures(counts, report.settings.min_count)
@@ -112,12 +114,12 @@ def _comparison(report: Report, entry: Entry) -> dict[str, Any]:
         "outcome": "" if entry.section == UNRESOLVED else entry.outcome,
         "why_unresolved": entry.doubt,
         "inferred": entry.inferred,
-        "sentence": "".join(text for text, _ in pieces(entry.record["text"], entry.quintuple)),
-        **{f"{role}_words": entry.words(role) for role in ROLES},
-        "preference": entry.quintuple["preference"],
-        "score": entry.quintuple.get("score"),
+        "sentence": entry.evidence.quote(),
+        **{f"{role}_words": entry.evidence.words(role) for role in ROLES},
+        "preference": entry.preference,
+        "score": entry.score,
         "reviewed_product": entry.review.product,
-        "source": entry.record.get("source"),
-        "row": entry.record.get("row"),
+        "source": entry.evidence.source,
+        "row": entry.evidence.row,
         **{f"meta.{column}": value for column, value in filters},
     }
