@@ -1,5 +1,6 @@
 """Printing for a person. Users' text is shown, and never obeyed, by the terminal."""
 
+import io
 import re
 import sys
 from itertools import groupby
@@ -7,6 +8,14 @@ from itertools import groupby
 # Control characters, line separators, overrides of writing direction, and half characters.
 CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 ELEMENTS = ("subject", "object", "aspect", "opinion")
+
+
+def prepare_streams() -> None:
+    """Let any text be printed, though Windows gives redirected output a Western code page."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            is_kept = stream.isatty() or "比".encode(stream.encoding, "ignore")
+            stream.reconfigure(encoding=None if is_kept else "utf-8", errors="backslashreplace")
 
 
 def harmless(text: str) -> str:

@@ -35,6 +35,7 @@ class StructureFinder:
         lexicon: str | Path | None = None,
         model: str | None = None,
         explain: bool = False,
+        threads: int | None = None,
     ) -> None:
         if method not in METHODS:
             raise ValueError(f"Unknown method {method!r}: choose from {', '.join(METHODS)}")
@@ -51,7 +52,7 @@ class StructureFinder:
         if method == "combined":
             from runtime_coqe import load_extractor
 
-            self.extractor = load_extractor(model)
+            self.extractor = load_extractor(model, threads=threads)
 
     @property
     def fingerprint(self) -> str:

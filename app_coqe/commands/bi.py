@@ -47,6 +47,10 @@ def bi(
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace the output if it exists.")
     ] = False,
+    threads: Annotated[
+        int | None,
+        typer.Option(min=1, help="CPU threads for the model.", show_default="every core, up to 8"),
+    ] = None,
 ) -> None:
     """Find the six elements of each Chinese 比 comparison, as in 花冠比伊兰特贵近3万."""
     from bi_coqe import StructureFinder
@@ -54,7 +58,13 @@ def bi(
     if (text is None) == (not files):
         raise ValueError('give either files of reviews or --text "..."')
     load = partial(
-        StructureFinder, method, rules=rules, lexicon=lexicon, model=model, explain=explain
+        StructureFinder,
+        method,
+        rules=rules,
+        lexicon=lexicon,
+        model=model,
+        explain=explain,
+        threads=threads,
     )
     if text is not None and output is None:
         typer.echo(_describe(load()([checked_text(text)])[0]))

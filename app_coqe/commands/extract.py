@@ -50,6 +50,10 @@ def extract(
     extent: Annotated[
         bool, typer.Option("--extent", help="Add by how much, to Chinese 比 comparisons.")
     ] = False,
+    threads: Annotated[
+        int | None,
+        typer.Option(min=1, help="CPU threads for the model.", show_default="every core, up to 8"),
+    ] = None,
 ) -> None:
     """Find the comparisons in reviews. A run that was stopped goes on where it was."""
     from app_coqe.runs.extraction import Options, extraction_job
@@ -57,7 +61,7 @@ def extract(
 
     if (text is None) == (not files):
         raise ValueError('give either files of reviews or --text "..."')
-    job = extraction_job(Options(model, device, split, threshold, extent), scheduler)
+    job = extraction_job(Options(model, device, split, threshold, extent, threads), scheduler)
     if text is not None and output is None:
         typer.echo(describe(job.factory()([checked_text(text)])[0]))
         return

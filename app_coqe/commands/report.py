@@ -26,7 +26,11 @@ def report(
         list[str] | None, Option(help="The column of reviews. Repeat it if the files differ.")
     ] = None,
     product_column: Annotated[
-        str | None, Option(help="The column of products. Found if it is obvious; '' for none.")
+        str | None,
+        Option(
+            help="The column of products. Found if it is obvious; '' for none; "
+            "file or sheet for their names."
+        ),
     ] = None,
     product: Annotated[
         str | None, Option(help="The product under review. With a column, keep only its reviews.")
@@ -60,6 +64,10 @@ def report(
     overwrite: Annotated[
         bool, Option("--overwrite", help="Replace an output that exists.")
     ] = False,
+    threads: Annotated[
+        int | None,
+        Option(min=1, help="CPU threads for the model.", show_default="every core, up to 8"),
+    ] = None,
 ) -> None:
     """Write a report of who beats whom, on what."""
     from app_coqe.report import Settings
@@ -76,8 +84,9 @@ def report(
         threshold or 0,
         min_count,
         head_to_head_score,
+        encoding=encoding,
     )
-    options = Options(model=model, threshold=threshold, extent=extent)
+    options = Options(model=model, threshold=threshold, extent=extent, threads=threads)
     targets = list(dict.fromkeys(outputs or [Path("report.html")]))
     job = ReportJob(files, targets, settings, options, text_column, encoding, title, overwrite)
     raise typer.Exit(job.run())

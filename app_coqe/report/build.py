@@ -25,7 +25,8 @@ class Report:
 
 def build_report(records: Iterable[dict[str, Any]], settings: Settings | None = None) -> Report:
     settings = settings or Settings()
-    aliases, corrections = read_aliases(settings.aliases), read_corrections(settings.corrections)
+    aliases = read_aliases(settings.aliases, settings.encoding)
+    corrections = read_corrections(settings.corrections, settings.encoding)
     placed = place(records, settings, aliases)
     entries, left_out, unused = [], Counter[str](), dict(corrections)
     for entry in placed.entries:

@@ -18,10 +18,10 @@ MAX_SUGGESTIONS = 200
 Files = Path | Sequence[Path] | None
 
 
-def _pairs(files: Files, left: str, right: str) -> Iterator[tuple[str, str]]:
+def _pairs(files: Files, encoding: str | None, left: str, right: str) -> Iterator[tuple[str, str]]:
     """Two columns of a table, without the rows that are not filled in yet."""
     paths = [files] if isinstance(files, Path) else files or []
-    for path, row in ((p, row) for p in paths for _, row in read_table(p)):
+    for path, row in ((p, row) for p in paths for _, row in read_table(p, encoding)):
         cells = {fold(column): str(value or "").strip() for column, value in row.items()}
         if left not in cells or right not in cells:
             raise ValueError(f"{path} needs a header with the columns {left} and {right}.")
@@ -29,16 +29,18 @@ def _pairs(files: Files, left: str, right: str) -> Iterator[tuple[str, str]]:
             yield cells[left], cells[right]
 
 
-def read_aliases(path: Files) -> dict[str, Side]:
+def read_aliases(path: Files, encoding: str | None = None) -> dict[str, Side]:
     sections = {f"({section})": Side(section=section) for section in SECTIONS[1:]}
     return {
         fold(name): sections.get(product.lower()) or Side(product)
-        for name, product in _pairs(path, "name", "product")
+        for name, product in _pairs(path, encoding, "name", "product")
     }
 
 
-def read_corrections(path: Files) -> dict[str, str]:
-    corrections = {key.lower(): action.lower() for key, action in _pairs(path, "id", "action")}
+def read_corrections(path: Files, encoding: str | None = None) -> dict[str, str]:
+    corrections = {
+        key.lower(): action.lower() for key, action in _pairs(path, encoding, "id", "action")
+    }
     for key, action in corrections.items():
         if action not in ("reject", "flip"):
             raise ValueError(f"{path}: the action for {key} is {action!r}. Use reject or flip.")

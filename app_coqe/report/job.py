@@ -21,6 +21,7 @@ from app_coqe.terminal import counted, notify
 from .build import Report, build_report
 from .entries import SECTIONS
 from .page import render_page
+from .products import show_products
 from .settings import Settings
 from .sources import is_result, on_disk, read_results
 from .tables import STATUSES, report_tables, summary
@@ -45,37 +46,42 @@ class ReportJob:
                 raise ValueError(f"cannot write {output}; end its name in .html or .xlsx")
             check_output(output, inputs, self.overwrite)
         with ExitStack() as stack:
-            report = build_report(self._records(stack), self.settings)
+            records, ran_model = self._records(stack)
+            report = build_report(records, self.settings)
             for output in self.outputs:
                 with atomic_output(output, inputs, self.overwrite) as draft:
                     if output.suffix.lower() == ".xlsx":
                         write_workbook(draft, report_tables(report))
                     else:
                         draft.write_text(render_page(report, self.title), "utf-8", newline="\n")
-        _describe(report)
+        _describe(report, ran_model)
         notify(f"Wrote {' and '.join(map(str, self.outputs))}.")
         return EXIT_SOME_ROWS_FAILED if summary(report)["rows_failed"] else 0
 
-    def _records(self, stack: ExitStack) -> Iterator[dict[str, Any]]:
+    def _records(self, stack: ExitStack) -> tuple[Iterator[dict[str, Any]], bool]:
+        """The records, and whether the model made any of them just now."""
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         files = [on_disk(path, folder) for path in self.files]
         results = [path for path in files if is_result(path, self.encoding)]
         if not (unread := [path for path in files if path not in results]):
-            return read_results(results, self.options.extent)
+            show_products(read_results(results, extent=False), self.settings)
+            return read_results(results, self.options.extent), False
         reviews = stack.enter_context(open_spool())
         for review in read_reviews(unread, self.text_column, self.encoding):
             reviews.append(review)
         # A dry run, so that a mistyped column or product fails before the model runs.
         build_report(chain(read_results(results, extent=False), reviews), self.settings)
+        show_products(chain(read_results(results, extent=False), reviews), self.settings)
         job = extraction_job(self.options)
         journal, run = stack.enter_context(
             finished_run(job, reviews, self.outputs[0], self.overwrite)
         )
         run.show()
-        return chain(read_results(results, self.options.extent), read_records(journal.records))
+        earlier = read_results(results, self.options.extent)
+        return chain(earlier, read_records(journal.records)), True
 
 
-def _describe(report: Report) -> None:
+def _describe(report: Report, ran_model: bool) -> None:
     counts = summary(report)
 
     def parts(total: str, kinds: tuple[str, ...]) -> str:
@@ -83,18 +89,14 @@ def _describe(report: Report) -> None:
         listed = ", ".join(f"{count:,} {kind}" for count, kind in found if count)
         return f"{counted(counts[f'{total}s'], total)} ({listed})"
 
-    if report.placed.product_columns:
-        notify(
-            f"Products come from the column {', '.join(map(repr, report.placed.product_columns))}."
-        )
-    elif not report.settings.product:
-        notify("No column clearly names the product; choose with --product-column or --product.")
     notify(f"{parts('row', STATUSES)}.")
     if counts["comparisons"]:
         notify(f"{parts('comparison', (*SECTIONS, 'below_threshold', 'rejected'))}.")
-    else:
+    elif ran_model:
         notify(
             "No comparisons found. Try more reviews or a lower --threshold, or check --text-column."
         )
+    else:
+        notify("No comparisons found in this result. To look again, give the reviews themselves.")
     if unused := report.unused_corrections:
         notify(f"{counted(len(unused), 'correction')} matched nothing, such as {unused[0]}.")

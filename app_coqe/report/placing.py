@@ -43,15 +43,21 @@ def place(
     reviews, columns = collect(records, settings)
     texts = [review.record["text"] for review in reviews if review.record]
     chinese = 2 * sum(bool(HAN.search(text)) for text in texts) > len(texts)
-    reviews = _one_spelling(reviews, None if columns else settings.product)
-    titles = sorted({review.product for review in reviews} - {UNNAMED_PRODUCT})
+    reviews = _one_spelling(reviews)
+    products_of_rows = {review.product for review in reviews}
+    titles = sorted(products_of_rows - {UNNAMED_PRODUCT, ""})
     catalogue = Catalogue(titles, NameReader(titles, texts, aspects.specific, chinese))
-    if settings.product and columns:
-        chosen = _choose(settings.product, titles, catalogue)
+    if settings.product:
+        chosen = _choose(settings.product, titles, catalogue, may_be_new="" in products_of_rows)
         reviews = [
-            r if r.product == chosen else replace(r, status="other_product", record=None)
+            replace(r, product=chosen)
+            if r.product in ("", chosen)
+            else replace(r, status="other_product", record=None)
             for r in reviews
         ]
+        if chosen not in titles:
+            titles = sorted([*titles, chosen])
+            catalogue = Catalogue(titles, NameReader(titles, texts, aspects.specific, chinese))
     matched = {
         name: replace(side, product=side.product and catalogue.include(side.product))
         for name, side in aliases.items()
@@ -80,19 +86,19 @@ def _comparisons(reviews: list[Review]) -> Iterator[tuple[Review, dict[str, Any]
             yield from ((review, review.record, q) for q in review.record["quintuples"])
 
 
-def _one_spelling(reviews: list[Review], for_all: str | None) -> list[Review]:
+def _one_spelling(reviews: list[Review]) -> list[Review]:
     """A column that has both "Canon G7" and "canon g7" has one product."""
     counts = Counter(review.product for review in reviews)
     usual = {fold(title): title for title, _ in reversed(counts.most_common())}
-    title_for = {title: for_all or usual[fold(title)] for title in counts}
+    title_for = {title: usual[fold(title)] for title in counts}
     return [
         r if title_for[r.product] == r.product else replace(r, product=title_for[r.product])
         for r in reviews
     ]
 
 
-def _choose(wanted: str, titles: list[str], catalogue: Catalogue) -> str:
-    if (found := catalogue.include(wanted)) in titles:
+def _choose(wanted: str, titles: list[str], catalogue: Catalogue, may_be_new: bool) -> str:
+    if (found := catalogue.include(wanted)) in titles or may_be_new:
         return found
     closest = [title for title, *_ in process.extract(wanted, titles, processor=fold, limit=3)]
     raise ValueError(

@@ -17,3 +17,4 @@ class Settings:
     min_count: int = 5
     head_to_head_score: float = 0.55  # the lowest at which 9 in 10 pairs read were right
     date_column: str | None = None  # None finds it, and "" uses none
+    encoding: str | None = None  # of the aliases and corrections; None detects it

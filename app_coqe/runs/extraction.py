@@ -14,16 +14,17 @@ class Options:
     split: bool = True
     threshold: float | None = None
     extent: bool = False
+    threads: int | None = None
 
 
 class Extraction:
     """A loaded model with its options: a function from texts to records."""
 
-    def __init__(self, options: Options, threads: int | None = None) -> None:
+    def __init__(self, options: Options) -> None:
         from app_coqe.models import load_model
 
         self._options = options
-        self._extractor = load_model(options.model, device=options.device, threads=threads)
+        self._extractor = load_model(options.model, device=options.device, threads=options.threads)
 
     @property
     def fingerprint(self) -> str:
@@ -48,5 +49,6 @@ def extraction_job(options: Options, scheduler: str | None = None) -> Job:
         "--threshold": options.threshold,
         "--extent": options.extent,
     }
-    # Dask already runs one chunk on each of a worker's threads.
-    return Job(partial(Extraction, options, 1 if scheduler else None), settings, scheduler)
+    if scheduler and not options.threads:  # Dask already runs a chunk on each of a worker's threads
+        options = replace(options, threads=1)
+    return Job(partial(Extraction, options), settings, scheduler)
