@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from app_coqe.commands import bi, data, distil, evaluate, extract, label, report, score, train
+from app_coqe.commands import bi, data, evaluate, extract, label, report, score, train
 from app_coqe.terminal import harmless, prepare_streams
 
 app = typer.Typer(
@@ -19,7 +19,6 @@ for command in (
     report.report,
     bi.bi,
     train.train,
-    distil.distil,
     evaluate.evaluate,
     score.score,
 ):

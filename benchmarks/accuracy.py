@@ -65,7 +65,7 @@ def gate_rows(gated: Extractor, ungated: Extractor, dev: Dev) -> Rows:
     }
     for name, (texts, split) in inputs.items():
         windows = [window for text in texts for window in gated.tokenize(text, split).windows]
-        passed = gated.read.gate_scores(windows) >= gated.settings.gate_threshold
+        passed = gated.read.gate_scores(windows)[:, 0] >= gated.settings.gate_threshold
         found = [
             any(
                 ungated.settings.score(one.evidence) >= ungated.settings.threshold

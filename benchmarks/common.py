@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from training_coqe.distillation import read_reviews
+from training_coqe.review_labels import is_held_out, read_reviews
 
 ROOT = Path(__file__).resolve().parents[1]
 REVIEW_FILES = {"English": ["cameras_en.jsonl"], "Chinese": ["cars_zh.csv", "electronics_zh.csv"]}
@@ -18,7 +18,8 @@ def held_out(language: str) -> dict[str, str]:
     return {
         f"{name}:{number}": text
         for name in REVIEW_FILES[language]
-        for number, text in read_reviews(Path(folder, name), held_out=True).items()
+        for number, text in read_reviews(Path(folder, name)).items()
+        if is_held_out(number)
     }
 
 

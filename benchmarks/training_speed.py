@@ -34,7 +34,7 @@ def _row(corpus: str) -> Sequence[object]:
     recipe = Recipe("speed", start_from=str(SHIPPED), data=(Source(corpus),))
     data, accelerator = load_data(recipe), make_accelerator()
     model, tokenizer = build_model(recipe, data)
-    batches = Epochs(data.train, recipe, torch_extractor(model, tokenizer).tokenize).batches(0)
+    batches = Epochs(data, recipe, torch_extractor(model, tokenizer).tokenize).batches(0)
     longest = max(len(example.window.ids) for batch in batches for example in batch)
     loop = Loop(model.train(), recipe, accelerator)
     ours = sum(seconds(loop.step, batch, 0.5) for batch in batches[:_STEPS]) / _STEPS

@@ -18,13 +18,13 @@ class Gold:
 
 def align(quintuple: Record, window: Window) -> Gold | None:
     """None if the opinion is elsewhere. Any other element outside the window counts as absent."""
-    elements = tuple(_words(quintuple[name], window) for name in ELEMENTS)
+    elements = tuple(words_of(quintuple[name], window) for name in ELEMENTS)
     if not any(elements) or (quintuple["opinion"] and not elements[-1]):
         return None
     return Gold(elements, quintuple["preference"])
 
 
-def _words(span: Record | None, window: Window) -> Span | None:
+def words_of(span: Record | None, window: Window) -> Span | None:
     if span is None:
         return None
     touched = [

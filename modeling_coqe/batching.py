@@ -29,6 +29,10 @@ def word_arrays(windows: Sequence[Window], step: int = 1) -> dict[str, np.ndarra
     return {"word_tokens": word_tokens, "word_mask": word_mask}
 
 
+def case_array(windows: Sequence[Window], step: int = 1) -> dict[str, np.ndarray]:
+    return {"cases": _pad([window.cases for window in windows], step)[0]}
+
+
 def opinion_markers(anchors: Sequence[tuple[Window, Span]], length: int) -> np.ndarray:
     """For each opinion, whether each token stands before, inside or after it."""
     markers = np.full((len(anchors), length), BEFORE, dtype=np.int64)

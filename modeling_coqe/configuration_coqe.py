@@ -31,6 +31,10 @@ class COQEConfig(PreTrainedConfig):
         gate_threshold: A sentence with a lower gate logit skips the encoder. None opens the gate.
         calibration: Weights, then a bias, that turn the log odds of a quintuple's decisions into
             its score. With None, the score is the product of their probabilities.
+        verdicts: Whether the model also finds names, and gives each its verdict.
+        verdict_threshold: The lowest score of a returned verdict.
+        verdict_gate_threshold: Like `gate_threshold`, for the sentences around which verdicts
+            are looked for.
     """
 
     model_type = "coqe"
@@ -54,6 +58,9 @@ class COQEConfig(PreTrainedConfig):
         threshold: float | None = None,
         gate_threshold: float | None = None,
         calibration: list[float] | None = None,
+        verdicts: bool = False,
+        verdict_threshold: float = 0.3,
+        verdict_gate_threshold: float | None = None,
         format_version: int = FORMAT_VERSION,
         **kwargs: Any,
     ) -> None:
@@ -83,7 +90,10 @@ class COQEConfig(PreTrainedConfig):
         self.threshold = (0.2 if method == "anchored" else 0.5) if threshold is None else threshold
         self.gate_threshold = gate_threshold
         self.calibration = calibration
-        self.format_version = format_version
+        self.verdicts = verdicts
+        self.verdict_threshold = verdict_threshold
+        self.verdict_gate_threshold = verdict_gate_threshold
+        self.format_version = FORMAT_VERSION if verdicts else format_version
         super().__init__(**kwargs)
 
     @classmethod

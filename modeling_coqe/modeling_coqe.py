@@ -1,4 +1,4 @@
-"""The model: an encoder, a gate and the three stages."""
+"""The model: an encoder, a gate, the three stages and a head for verdicts."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -20,6 +20,8 @@ from .lstm import LSTMConfig, LSTMEncoder
 from .pipeline_coqe import TASK, QuintupleExtractionPipeline
 from .stage_one import ElementTagger, gather_words, initial_transitions
 from .tagging import TAGS
+from .tokenizing import CASES
+from .verdict_head import VerdictHead, verdict_loss
 
 
 @dataclass
@@ -45,7 +47,12 @@ class COQEForQuintupleExtraction(PreTrainedModel):
         if hasattr(self.encoder, "pooler"):
             self.encoder.pooler = None
         size, labels = config.encoder.hidden_size, len(config.preferences)
-        self.gate = Gate(self.encoder.get_input_embeddings().embedding_dim)
+        embedding_size = self.encoder.get_input_embeddings().embedding_dim
+        self.gate = Gate(embedding_size, config.verdicts)
+        if config.verdicts:
+            # Capitals hint at names. The same input tells the encoder that verdicts are asked for.
+            self.cases = nn.Embedding(CASES, embedding_size, padding_idx=0)
+            self.verdict_head = VerdictHead(size)
         self.tagger = ElementTagger(size)
         self.linker = (
             AnchoredLinker(size, labels, config.max_span_words)
@@ -69,26 +76,39 @@ class COQEForQuintupleExtraction(PreTrainedModel):
     def get_input_embeddings(self) -> nn.Module:
         return self.encoder.get_input_embeddings()
 
-    def screen(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> tuple[torch.Tensor]:
+    def screen(
+        self,
+        input_ids: torch.Tensor,
+        attention_mask: torch.Tensor,
+        cases: torch.Tensor | None = None,
+    ) -> tuple[torch.Tensor]:
         """The gate's logits."""
-        return (self.gate(self.get_input_embeddings()(input_ids), attention_mask),)
+        return (self.gate(self.get_input_embeddings()(input_ids), attention_mask, cases),)
 
     def tag(
         self,
         input_ids: torch.Tensor,
         attention_mask: torch.Tensor,
         word_tokens: torch.Tensor,
+        cases: torch.Tensor | None = None,
         **_: Any,
-    ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        """Stage 1: sentence logits, emissions, and the states from which `link` goes on."""
-        layers = self.encoder(
-            input_ids=input_ids, attention_mask=attention_mask, output_hidden_states=True
-        )
+    ) -> tuple[torch.Tensor, ...]:
+        """Stage 1: sentence logits, emissions, and the states for `link` and for `judge`."""
+        tokens = {"input_ids": input_ids}
+        if cases is not None and self.config.verdicts:
+            tokens = {"inputs_embeds": self.get_input_embeddings()(input_ids) + self.cases(cases)}
+        layers = self.encoder(**tokens, attention_mask=attention_mask, output_hidden_states=True)
         words = gather_words(layers.last_hidden_state, word_tokens)  # equation 2
         sentence_logits, emissions = self.tagger(layers.last_hidden_state[:, 0], words)
         if self.config.method == "anchored":
-            return sentence_logits, emissions, layers.hidden_states[-1 - self.config.anchor_layers]
-        return sentence_logits, emissions, word_vectors(emissions, words, self.config.span_vectors)
+            states = layers.hidden_states[-1 - self.config.anchor_layers]
+        else:
+            states = word_vectors(emissions, words, self.config.span_vectors)
+        return sentence_logits, emissions, states, words
+
+    def judge(self, words: torch.Tensor, word_mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        """Names and verdicts."""
+        return self.verdict_head(words, word_mask)
 
     def link(self, states: torch.Tensor, **anchors: torch.Tensor) -> tuple[torch.Tensor, ...]:
         """Stages 2 and 3."""
@@ -107,6 +127,7 @@ class COQEForQuintupleExtraction(PreTrainedModel):
         word_tokens: torch.Tensor | None = None,
         word_mask: torch.Tensor | None = None,
         labels: dict[str, torch.Tensor] | None = None,
+        cases: torch.Tensor | None = None,
         **_: Any,
     ) -> COQEOutput:
         """Without `word_tokens`, every token counts as a word."""
@@ -114,9 +135,14 @@ class COQEForQuintupleExtraction(PreTrainedModel):
             attention_mask = torch.ones_like(input_ids)
         if word_tokens is None or word_mask is None:
             word_tokens, word_mask = torch.ones_like(input_ids).cumsum(1) - 1, attention_mask
-        sentence_logits, emissions, states = self.tag(input_ids, attention_mask, word_tokens)
+        sentence_logits, emissions, states, words = self.tag(
+            input_ids, attention_mask, word_tokens, cases
+        )
         if labels is None:
             return COQEOutput(None, sentence_logits, emissions)
+        if "name_tags" in labels:
+            traits, pointers = self.judge(words, word_mask)
+            return COQEOutput(verdict_loss(traits, pointers, labels))
         # Equation 5. The paper's later stages are trained afterwards, over a finished stage 1.
         loss = self.config.sentence_loss_weight * cross_entropy(
             sentence_logits, labels["comparative"]

@@ -1,11 +1,13 @@
-"""Quintuples in the record shape, with offsets into the review."""
+"""Quintuples, names and verdicts in the record shape, with offsets into the review."""
 
+from bisect import bisect_right
 from typing import Any
 
 from .decoding import Candidate
 from .settings import PREFERENCES, Settings
 from .tagging import ELEMENTS
 from .tokenizing import Span, Window
+from .verdicts import Name, Verdict
 
 Record = dict[str, Any]
 
@@ -30,6 +32,33 @@ def quintuple_record(text: str, window: Window, candidate: Candidate, settings: 
     quintuple["score"] = round(settings.score(candidate.evidence), 3)
     quintuple["sentence"] = {"start": start, "end": end}
     return quintuple
+
+
+def name_record(text: str, passage: Window, name: Name) -> Record:
+    return _span_record(text, passage.characters(name.words)) | {"own": round(name.own, 2)}
+
+
+def verdict_record(text: str, passage: Window, verdict: Verdict, sentences: list[Span]) -> Record:
+    """`sentences` are the review's. Those that hold a part of the verdict are its evidence."""
+
+    def span(words: Span) -> Record:
+        return _span_record(text, passage.characters(words))
+
+    parts = [verdict.name, verdict.against or verdict.name, verdict.cue, *verdict.aspects]
+    first, last = (
+        sentences[bisect_right(sentences, (span(words)["start"], len(text))) - 1]
+        for words in (min(parts), max(parts))
+    )
+    return {
+        "name": span(verdict.name),
+        "outcome": verdict.outcome,
+        "against": verdict.against and span(verdict.against),
+        "aspects": list(map(span, verdict.aspects)),
+        "cue": span(verdict.cue),
+        "form": verdict.form,
+        "score": round(verdict.score, 3),
+        "evidence": {"start": first[0], "end": max(last[1], *(span(one)["end"] for one in parts))},
+    }
 
 
 def reading_order(quintuple: Record) -> list[int]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PREFERENCES = {"worse": "loss", "equal": "tie", "better": "win", "different": "other"}
 OUTCOMES = ("win", "loss", "tie", "other")
 
@@ -26,11 +26,14 @@ class Settings:
     threshold: float
     gate_threshold: float | None
     calibration: Sequence[float] | None
+    verdicts: bool = False
+    verdict_threshold: float = 0.0
+    verdict_gate_threshold: float | None = None
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> "Settings":
         check_format(config)
-        return cls(**{field.name: config[field.name] for field in fields(cls)})
+        return cls(**{one.name: config[one.name] for one in fields(cls) if one.name in config})
 
     def score(self, evidence: Sequence[float]) -> float:
         if self.calibration is None:

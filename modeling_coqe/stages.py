@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from .batching import batches_by_length, opinion_markers, token_arrays, word_arrays
+from .batching import batches_by_length, case_array, opinion_markers, token_arrays, word_arrays
 from .decoding import (
     Candidate,
     Reading,
@@ -17,6 +17,7 @@ from .decoding import (
 from .settings import Settings
 from .tagging import Chain
 from .tokenizing import Window
+from .verdicts import Judgement, judge
 
 _GATE_STEP = 16
 
@@ -27,7 +28,7 @@ class Network(Protocol):
     length_step: int
 
     def run(self, stage: str, **inputs: Any) -> Sequence[Any]:
-        """Run the model's method `screen`, `tag` or `link`. All but `states` is in NumPy."""
+        """Run the model's method `screen`, `tag`, `link` or `judge`. All but states is in NumPy."""
 
     def map(self, function: Callable[[Any], Any], batches: Iterable[Any]) -> Iterable[Any]:
         """Like the builtin, on as many threads as suits the network."""
@@ -39,22 +40,20 @@ class Stages:
         self.settings = settings
 
     def __call__(self, windows: Sequence[Window]) -> list[Reading]:
-        passed: Sequence[int] = range(len(windows))
-        if self.settings.gate_threshold is not None:
-            passed = np.flatnonzero(
-                self.gate_scores(windows) >= self.settings.gate_threshold
-            ).tolist()
-        found = self._by_length(
-            self._read_batch, [windows[i] for i in passed], self.network.length_step
-        )
-        readings = dict(zip(passed, found, strict=True))
-        return [readings.get(index) for index in range(len(windows))]
+        return self._by_length(self._read_batch, windows, self.network.length_step)
+
+    def judge(self, passages: Sequence[Window]) -> list[Judgement]:
+        return self._by_length(self._judge_batch, passages, self.network.length_step)
 
     def gate_scores(self, windows: Sequence[Window]) -> np.ndarray:
-        def screen(batch: list[Window]) -> Sequence[float]:
-            return self.network.run("screen", **token_arrays(batch, _GATE_STEP))[0]
+        """Logits as [window, for quintuples and then for verdicts]."""
 
-        return np.array(self._by_length(screen, windows, _GATE_STEP))
+        def screen(batch: list[Window]) -> Sequence[float]:
+            arrays = token_arrays(batch, _GATE_STEP) | case_array(batch, _GATE_STEP)
+            return self.network.run("screen", **arrays)[0]
+
+        scores = np.array(self._by_length(screen, windows, _GATE_STEP))
+        return scores.reshape(len(windows), 1 + self.settings.verdicts)
 
     def _by_length(
         self,
@@ -69,9 +68,23 @@ class Stages:
             results.update(zip(batch, output, strict=True))
         return [results[index] for index in range(len(windows))]
 
+    def _judge_batch(self, passages: list[Window]) -> list[Judgement]:
+        step = self.network.length_step
+        arrays = token_arrays(passages, step) | case_array(passages, step) | word_arrays(passages)
+        words = self.network.run("tag", **arrays)[-1]
+        logits = self.network.run("judge", words=words, word_mask=arrays["word_mask"])
+        return [
+            judge(passage.words, traits[:count], pointers[:count, :, :count])
+            for passage, count, traits, pointers in zip(
+                passages, arrays["word_mask"].sum(1), *logits, strict=True
+            )
+        ]
+
     def _read_batch(self, windows: list[Window]) -> list[Reading]:
         arrays = token_arrays(windows, self.network.length_step) | word_arrays(windows)
-        sentence_logits, emissions, states = self.network.run("tag", **arrays)
+        sentence_logits, emissions, states, _ = self.network.run(
+            "tag", **arrays, cases=np.zeros_like(arrays["input_ids"])
+        )
         certainty = log_softmax(sentence_logits)[:, 1]
         rows = np.flatnonzero(sentence_logits.argmax(1))
         if not len(rows):

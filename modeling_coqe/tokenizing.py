@@ -1,6 +1,6 @@
 """From a review to windows of token ids that remember where their words stand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, chain
@@ -14,10 +14,14 @@ from .vocabulary import Vocabulary
 from .words import STOPS, WORD
 
 Span = tuple[int, int]
+CASES = 4
+"""Not given, lower case, an initial capital, and other capitals."""
 
 
 @dataclass(frozen=True)
 class Sentence:
+    """A sentence or, for verdicts, a passage of several."""
+
     plain: PlainText
     start: int
     end: int
@@ -28,7 +32,10 @@ class Sentence:
 
     @cached_property
     def words(self) -> list[str]:
-        return WORD.findall(self.plain.text[self.start : self.end])
+        words = WORD.findall(self.plain.text[self.start : self.end])
+        while words and words[-1][0] in STOPS:
+            words.pop()
+        return words
 
     @cached_property
     def word_spans(self) -> list[Span]:
@@ -61,6 +68,16 @@ class Window:
         return self.sentence.words[self.first_word : self.first_word + len(self.pieces)]
 
     @property
+    def cases(self) -> list[int]:
+        """The letter case of each token's word."""
+        cases = [1] * len(self.ids)
+        for index, word in enumerate(self.words):
+            if not word.islower() and word != word.lower():
+                start, end = self.word_tokens[index : index + 2]
+                cases[start:end] = [2 if word.istitle() else 3] * (end - start)
+        return cases
+
+    @property
     def word_spans(self) -> list[Span]:
         return self.sentence.word_spans[self.first_word : self.first_word + len(self.pieces)]
 
@@ -74,6 +91,10 @@ class Window:
 class Review:
     windows: list[Window]
     unreadable: bool
+
+    @cached_property
+    def sentence_spans(self) -> list[Span]:
+        return [window.sentence.span for window in self.windows]
 
 
 class ReviewTokenizer:
@@ -95,15 +116,24 @@ class ReviewTokenizer:
         for start, end in (
             sentence_spans(plain.text) if split else [trim(plain.text, 0, len(plain.text))]
         ):
-            words = WORD.findall(plain.text[start:end])
-            while words and words[-1][0] in STOPS:
-                words.pop()
-            all_words += words
-            pieces = [self.vocabulary[word] for word in words]
-            windows += self._windows(Sentence(plain, start, end), pieces)
+            sentence = Sentence(plain, start, end)
+            all_words += sentence.words
+            windows += self._windows(sentence)
         return Review(windows, is_unreadable(all_words, self.vocabulary, self._common_words))
 
-    def _windows(self, sentence: Sentence, pieces: list[tuple[int, ...]]) -> Iterator[Window]:
+    def passages(self, review: Review, chosen: Iterable[int]) -> Iterator[Window]:
+        """The sentences of the `chosen` windows with their neighbours, joined where they meet."""
+        sentences = [window.sentence for window in review.windows]
+        stretches: list[Sentence] = []
+        for index in chosen:
+            first, last = sentences[max(0, index - 1)], sentences[index : index + 2][-1]
+            if stretches and first.start < stretches[-1].end:
+                first = stretches.pop()
+            stretches.append(Sentence(first.plain, first.start, last.end))
+        return chain.from_iterable(map(self._windows, stretches))
+
+    def _windows(self, sentence: Sentence) -> Iterator[Window]:
+        pieces = list(map(self.vocabulary.__getitem__, sentence.words))
         first = owned_from = 0
         while owned_from < len(pieces):
             end = first + _count_fitting(pieces[first : first + self._room], self._room)

@@ -24,8 +24,8 @@ class TorchNetwork:
         half = torch.autocast("cuda", torch.float16) if self.on_gpu else torch.no_grad()
         with torch.no_grad(), half:
             outputs = getattr(self.model, stage)(**tensors)
-        # Stage 1's states stay on the device, for stage 2.
-        kept = len(outputs) - (stage == "tag")
+        # Stage 1's states stay on the device, for what follows it.
+        kept = len(outputs) - 2 * (stage == "tag")
         return [*(output.float().cpu().numpy() for output in outputs[:kept]), *outputs[kept:]]
 
     def map(self, function: Callable[[Any], Any], batches: Iterable[Any]) -> Iterable[Any]:

@@ -46,7 +46,8 @@ def _example_inputs(model: Any) -> dict[str, dict[str, torch.Tensor]]:
     mask = (torch.arange(11) < torch.tensor([[11], [9]])).long()
     words = torch.arange(1, 8).repeat(2, 1)
     tokens = {"input_ids": torch.full_like(mask, 5), "attention_mask": mask}
-    link = {"states": model.tag(**tokens, word_tokens=words)[-1]}
+    *_, states, word_states = model.tag(**tokens, word_tokens=words)
+    link = {"states": states}
     if model.config.method == "anchored":
         link |= {
             "markers": mask.clone(),
@@ -54,7 +55,11 @@ def _example_inputs(model: Any) -> dict[str, dict[str, torch.Tensor]]:
             "word_tokens": words,
             "word_mask": words.sign(),
         }
-    return {"screen": tokens, "tag": tokens | {"word_tokens": words}, "link": link}
+    judge = {}
+    if model.config.verdicts:
+        tokens["cases"] = mask.clone()
+        judge["judge"] = {"words": word_states, "word_mask": words.sign()}
+    return {"screen": tokens, "tag": tokens | {"word_tokens": words}, "link": link, **judge}
 
 
 def _trace(stage: _Stage, inputs: dict[str, torch.Tensor]) -> onnx.ModelProto:

@@ -36,7 +36,8 @@ def load_extractor(
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     except Exception as error:  # tokenizers raises nothing narrower
         raise ValueError(f"the config or the tokenizer in {folder} is damaged: {error}") from error
-    settings = Settings.from_config(config if gate else config | {"gate_threshold": None})
+    open_gate = {"gate_threshold": None, "verdict_gate_threshold": None}
+    settings = Settings.from_config(config if gate else config | open_gate)
     fingerprint = digest(folder / name for name in MODEL_FILES)
     network: Network
     if device == "cpu" and backend == "onnx":

@@ -28,10 +28,8 @@ class OnnxNetwork:
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
         self._sessions = {
-            stage: onnxruntime.InferenceSession(
-                graphs / f"{stage}.onnx", options, ["CPUExecutionProvider"]
-            )
-            for stage in ("screen", "tag", "link")
+            path.stem: onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            for path in graphs.glob("*.onnx")
         }
         self._inputs = {
             stage: [one.name for one in session.get_inputs()]

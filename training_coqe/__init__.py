@@ -1,1 +1,1 @@
-"""Training: recipes, features, the Accelerate loop, distillation and the model card."""
+"""Training: recipes, features, the Accelerate loop, the gate and the model card."""

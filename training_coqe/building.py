@@ -15,9 +15,9 @@ from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
 from modeling_coqe.readability import most_common_words
 from modeling_coqe.tagging import OUTSIDE, TAGS
 
-from .distillation import read_reviews
 from .pruning import prune_vocabulary
 from .recipe import Recipe
+from .review_labels import is_held_out, read_reviews
 from .sources import Data
 
 
@@ -43,8 +43,11 @@ class ByteDropout(nn.Module):
 def build_model(recipe: Recipe, data: Data) -> tuple[Any, Any]:
     logging.set_verbosity_error()  # leaving a checkpoint's own heads behind is no news
     logging.disable_progress_bar()
-    model, tokenizer = _continued(recipe) if recipe.start_from else _fresh(recipe, data)
-    model.config.gate_threshold = None
+    model, tokenizer = _continued(recipe) if recipe.start_from else _fresh(recipe)
+    if recipe.vocabulary:
+        tokenizer = _choose_vocabulary(model, tokenizer, recipe, data)
+    if recipe.vocabulary or recipe.train_embeddings:  # the gate reads the embeddings
+        model.config.gate_threshold = model.config.verdict_gate_threshold = None
     common = most_common_words(record["text"] for pool in data.train for record in pool.records)
     model.config.common_words = " ".join(sorted({*common, *model.config.common_words.split()}))
     _set_dropout(model, recipe)
@@ -58,7 +61,7 @@ def build_model(recipe: Recipe, data: Data) -> tuple[Any, Any]:
     return model, tokenizer
 
 
-def _fresh(recipe: Recipe, data: Data) -> tuple[Any, Any]:
+def _fresh(recipe: Recipe) -> tuple[Any, Any]:
     encoder_config = AutoConfig.from_pretrained(recipe.encoder)
     encoder_config.num_hidden_layers = recipe.layers or encoder_config.num_hidden_layers
     encoder = AutoModel.from_pretrained(recipe.encoder, config=encoder_config, dtype=torch.float32)
@@ -66,20 +69,32 @@ def _fresh(recipe: Recipe, data: Data) -> tuple[Any, Any]:
         encoder = _lstm_over(encoder.get_input_embeddings(), recipe.lstm)
     tokenizer = AutoTokenizer.from_pretrained(recipe.encoder)
     config = COQEConfig(encoder.config, recipe.encoder, **recipe.model)
-    if recipe.vocabulary:
-        texts = chain(
-            (record["text"] for pool in data.train for record in pool.records),
-            *(read_reviews(file).values() for file in recipe.vocabulary_reviews),
-        )
-        tokenizer, kept = prune_vocabulary(tokenizer, texts, recipe.vocabulary, config.lowercase)
-        encoder.set_input_embeddings(
-            nn.Embedding.from_pretrained(encoder.get_input_embeddings().weight[kept])
-        )
-        config.encoder.vocab_size = len(kept)
     model = COQEForQuintupleExtraction(config)
     pretrained = encoder.state_dict()
     model.encoder.load_state_dict({name: pretrained[name] for name in model.encoder.state_dict()})
     return model, tokenizer
+
+
+def _choose_vocabulary(model: Any, tokenizer: Any, recipe: Recipe, data: Data) -> Any:
+    """Prune the base encoder's vocabulary. A piece that the model has keeps its embedding."""
+    files = map(read_reviews, recipe.vocabulary_reviews)
+    texts = chain(
+        (record["text"] for pool in data.train + data.passages for record in pool.records),
+        (text for file in files for number, text in file.items() if not is_held_out(number)),
+        data.unlabelled,
+    )
+    base = model.config.base_encoder
+    pruned, kept = prune_vocabulary(
+        AutoTokenizer.from_pretrained(base), texts, recipe.vocabulary or 0, model.config.lowercase
+    )
+    table = AutoModel.from_pretrained(base).get_input_embeddings().weight.detach()[kept].float()
+    known = tokenizer.get_vocab()
+    for piece, index in pruned.get_vocab().items():
+        if piece in known:
+            table[index] = model.get_input_embeddings().weight.detach()[known[piece]]
+    model.encoder.set_input_embeddings(nn.Embedding.from_pretrained(table))
+    model.config.encoder.vocab_size = len(kept)
+    return pruned
 
 
 def _lstm_over(embeddings: nn.Embedding, size: int) -> LSTMEncoder:
@@ -106,6 +121,8 @@ def _continued(recipe: Recipe) -> tuple[Any, Any]:
     weights = source.state_dict()
     if model.config.preferences != source.config.preferences:
         weights = {name: value for name, value in weights.items() if ".preference." not in name}
+    if model.config.verdicts != source.config.verdicts:
+        weights = {name: value for name, value in weights.items() if not name.startswith("gate.")}
     model.load_state_dict(weights, strict=False)
     return model, AutoTokenizer.from_pretrained(recipe.start_from, config=source.config)
 

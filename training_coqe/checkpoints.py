@@ -27,7 +27,7 @@ class Checkpoint:
         self.path = output / "checkpoint" / "state.pt"
         # The data counts by its content, so that a run can move to another folder or machine.
         settings = asdict(replace(recipe, data=(), vocabulary_reviews=()))
-        plan = json.dumps([settings, [vars(pool) for pool in data.train], data.dev])
+        plan = json.dumps([settings, [vars(pool) for pool in data.train + data.passages], data.dev])
         self.plan = hashlib.sha256(plan.encode()).hexdigest()
 
     def save(self, progress: Progress, model: Any, optimizer: Any) -> None:

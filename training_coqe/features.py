@@ -14,7 +14,7 @@ from modeling_coqe.tagging import ELEMENTS, ROLES, spans_to_tags
 from modeling_coqe.tokenizing import ReviewTokenizer, Span, Window
 
 # Fewer distinct shapes mean fewer kernels to compile.
-_LENGTH_STEP = 4
+LENGTH_STEP = 4
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def make_examples(records: Iterable[Record], tokenize: ReviewTokenizer) -> list[
 
 def collate(examples: Sequence[Example], config: Any) -> dict[str, Any]:
     windows = [example.window for example in examples]
-    arrays = token_arrays(windows, _LENGTH_STEP) | word_arrays(windows, _LENGTH_STEP)
+    arrays = token_arrays(windows, LENGTH_STEP) | word_arrays(windows, LENGTH_STEP)
     width = arrays["word_mask"].shape[1]
     tags = [
         [spans_to_tags(example.spans(i), width) for i in range(len(ELEMENTS))]
@@ -53,7 +53,7 @@ def collate(examples: Sequence[Example], config: Any) -> dict[str, Any]:
     }
     if config.method == "anchored":
         labels |= _anchor_labels(examples, arrays["input_ids"].shape[1], width, config)
-    return {**_tensors(arrays), "labels": _tensors(labels)}
+    return {**as_tensors(arrays), "labels": as_tensors(labels)}
 
 
 def _anchor_labels(
@@ -85,5 +85,5 @@ def _slot(span: Span | None, width: int, max_words: int) -> int:
     )
 
 
-def _tensors(arrays: dict[str, np.ndarray]) -> dict[str, torch.Tensor]:
+def as_tensors(arrays: dict[str, np.ndarray]) -> dict[str, torch.Tensor]:
     return {name: torch.from_numpy(array) for name, array in arrays.items()}

@@ -2,17 +2,18 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
 from accelerate import Accelerator
-from accelerate.utils import send_to_device
+from accelerate.utils import DistributedDataParallelKwargs, send_to_device
 from tqdm.auto import tqdm
 
 from .checkpoints import Checkpoint, Progress
-from .epochs import Epochs
-from .features import Example, collate
+from .epochs import Batch, Epochs
+from .features import collate
+from .passage_features import PassageExample, collate_passages
 from .recipe import Recipe
 
 _WARMUP = 0.06
@@ -21,13 +22,18 @@ _SECONDS_BETWEEN_CHECKPOINTS = 300
 
 def make_accelerator() -> Accelerator:
     """Mixed precision is on where the hardware has it, and would only slow down the rest."""
+    # A batch of sentences leaves the verdict head unused, and one of passages the other heads.
+    handlers = [DistributedDataParallelKwargs(find_unused_parameters=True)]
     if torch.cuda.is_available():
-        return Accelerator(mixed_precision="bf16" if torch.cuda.is_bf16_supported() else "fp16")
+        precision = "bf16" if torch.cuda.is_bf16_supported() else "fp16"
+        return Accelerator(mixed_precision=precision, kwargs_handlers=handlers)
     # oneDNN compiles a kernel for each batch shape. It keeps 1,024, at about 0.5 MB each.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "3072")
     capabilities = torch.cpu.get_capabilities()
     has_bf16 = capabilities.get("avx512_bf16") or capabilities.get("amx_bf16")
-    return Accelerator(cpu=True, mixed_precision="bf16" if has_bf16 else "no")
+    return Accelerator(
+        cpu=True, mixed_precision="bf16" if has_bf16 else "no", kwargs_handlers=handlers
+    )
 
 
 def make_optimizer(model: Any, recipe: Recipe) -> torch.optim.Optimizer:
@@ -74,9 +80,7 @@ class Loop:
             progress.best_weights = {name: weights[name].to("cpu", copy=True) for name in weights}
         progress.dev_scores.append(score)
 
-    def _run_epoch(
-        self, batches: list[list[Example]], progress: Progress, checkpoint: Checkpoint
-    ) -> None:
+    def _run_epoch(self, batches: list[Batch], progress: Progress, checkpoint: Checkpoint) -> None:
         self.model.train()
         bar = tqdm(
             batches[progress.batch :],
@@ -110,7 +114,7 @@ class Loop:
                 self._save(progress, checkpoint)
                 saved_at = progress.seconds
 
-    def step(self, batch: list[Example], done: float) -> float:
+    def step(self, batch: Sequence[Any], done: float) -> float:
         """One update. `done` is the share of the whole run that is behind us."""
         factor = (
             1.0 if self.recipe.constant_rate else min(done / _WARMUP, (1 - done) / (1 - _WARMUP))
@@ -118,8 +122,9 @@ class Loop:
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * factor
         share = batch[self.accelerator.process_index :: self.accelerator.num_processes] or batch[:1]
-        inputs = send_to_device(collate(share, self.model.config), self.accelerator.device)
-        loss = self.parallel(**inputs).loss
+        is_passages = isinstance(share[0], PassageExample)
+        inputs = collate_passages(share) if is_passages else collate(share, self.model.config)
+        loss = self.parallel(**send_to_device(inputs, self.accelerator.device)).loss
         self.accelerator.backward(loss)
         self.accelerator.clip_grad_norm_(self.model.parameters(), 1.0)
         self.optimizer.step()

@@ -9,6 +9,7 @@ from modeling_coqe.records import Record
 from modeling_coqe.tagging import ELEMENTS
 
 Offsets = tuple[int, int]
+Edit = tuple[int, int, str]
 
 # A longer span is a phrase, and one that recurs this much is a pronoun or a generic noun.
 _MAX_NAME_LENGTH = 24
@@ -42,24 +43,26 @@ class NameSwapper:
             for start, end in free
             if text[start:end] in new_names
         ]
-
-        def moved(offset: int) -> int:
-            return offset + sum(
-                len(name) - (end - start) for start, end, name in edits if end <= offset
-            )
-
-        for start, end, name in reversed(edits):
-            text = text[:start] + name + text[end:]
         quintuples = [
             quintuple
             | {
-                name: {"start": moved(span["start"]), "end": moved(span["end"])}
+                name: {"start": moved(span["start"], edits), "end": moved(span["end"], edits)}
                 for name in ELEMENTS
                 if (span := quintuple[name])
             }
             for quintuple in record["quintuples"]
         ]
-        return record | {"text": text, "quintuples": quintuples}
+        return record | {"text": apply_edits(text, edits), "quintuples": quintuples}
+
+
+def apply_edits(text: str, edits: Sequence[Edit]) -> str:
+    for start, end, name in sorted(edits, reverse=True):
+        text = text[:start] + name + text[end:]
+    return text
+
+
+def moved(offset: int, edits: Sequence[Edit]) -> int:
+    return offset + sum(len(name) - (end - start) for start, end, name in edits if end <= offset)
 
 
 def _spans(record: Record, elements: Sequence[str]) -> Iterator[Offsets]:

@@ -51,7 +51,7 @@ def stage_one_quadruples(
     ):
         windows = [examples[index].window for index in batch]
         arrays = token_arrays(windows) | word_arrays(windows)
-        sentence_logits, emissions, words = network.run("tag", **arrays)
+        sentence_logits, emissions, words, _ = network.run("tag", **arrays)
         lengths = arrays["word_mask"].sum(1)
         spans = [
             chain.best_spans(emissions[:, :, i], lengths) for i, chain in enumerate(network.chains)

@@ -12,7 +12,7 @@ RECIPES = Path(__file__).resolve().parents[1] / "recipes"
 @dataclass(frozen=True)
 class Source:
     """Training sentences: a COQE `corpus`, a `vcom` folder, a `written` file, or the `labels`
-    that a larger model gave to a file of `reviews`."""
+    of `reviews`. The last two may hold passages with verdicts instead."""
 
     corpus: str | None = None
     vcom: str | None = None
@@ -50,6 +50,7 @@ class Recipe:
     train_embeddings: bool = False
     frozen_layers: int = 0
     swap_names: float = 0.0
+    swap_names_in_passages: float = 0.0
     half_precision_file: bool = False
 
     def __post_init__(self) -> None:

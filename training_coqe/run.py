@@ -1,6 +1,6 @@
 """A whole training run: from a recipe and its data to a model folder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from statistics import mean
@@ -24,6 +24,7 @@ from .gate_training import train_gate
 from .loop import Loop, make_accelerator
 from .model_card import Scores, model_card
 from .pairing import fit_classifiers, stage_one_quadruples
+from .passage_scoring import verdict_scores
 from .recipe import Recipe
 from .sources import Data
 
@@ -46,8 +47,10 @@ class Run:
         return torch_extractor(self.model, self.tokenizer)
 
     def predict(self, records: list[Record], threshold: float | None = None) -> list[Record]:
+        extractor = self.extractor()
+        extractor.settings = replace(extractor.settings, verdicts=False)
         with self.accelerator.autocast():
-            return self.extractor()([record["text"] for record in records], False, threshold)
+            return extractor([record["text"] for record in records], False, threshold)
 
     def dev_scores(self) -> Scores:
         return {name: score(self.predict(gold), gold) for name, gold in self.data.dev.items()}
@@ -68,7 +71,20 @@ class Run:
         scores = [score(above(found, threshold), gold)[key] for found, gold in pairs]
         named = (f"{name} {100 * f1:.1f}" for name, f1 in zip(self.data.dev, scores, strict=True))
         self.accelerator.print(f"Dev {key}:", *named, flush=True)
-        return mean(scores)
+        on_reviews = self.review_scores()
+        for name, figure in on_reviews.items():
+            self.accelerator.print(f"Held-out reviews, {name}: {100 * figure:.1f}", flush=True)
+        return mean([mean(scores), *on_reviews.values()])
+
+    def review_scores(self) -> dict[str, float]:
+        figures = {}
+        if gold := self.data.dev_reviews:
+            figures["binary quintuple F1"] = score(self.predict(gold), gold)["binary_quintuple_f1"]
+        if self.data.dev_passages:
+            with self.accelerator.autocast():
+                verdicts = verdict_scores(self.extractor(), self.data.dev_passages)
+            figures["verdict F1"] = verdicts["f1"]
+        return figures
 
 
 def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
@@ -77,9 +93,12 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
     accelerator = make_accelerator()
     set_seed(recipe.seed)
     run = Run(*build_model(recipe, data), data, accelerator)
+    config = run.model.config
+    inherited = config.gate_threshold, config.verdict_gate_threshold
+    config.gate_threshold = config.verdict_gate_threshold = None
     loop = Loop(run.model, recipe, accelerator)
     before = run.dev_scores() if recipe.start_from else None
-    progress = loop.run(Epochs(data.train, recipe, run.extractor().tokenize), run.judge, checkpoint)
+    progress = loop.run(Epochs(data, recipe, run.extractor().tokenize), run.judge, checkpoint)
     accelerator.end_training()
     if not accelerator.is_main_process:
         return None
@@ -87,8 +106,8 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
     if run.model.config.method == "anchored":
         _calibrate(run, recipe)
         with accelerator.autocast():
-            run.model.config.gate_threshold = train_gate(
-                run.model, run.extractor(), data, recipe.seed
+            config.gate_threshold, config.verdict_gate_threshold = train_gate(
+                run.model, run.extractor(), data, recipe.seed, inherited
             )
     else:
         _train_later_stages(run)

@@ -43,7 +43,7 @@ def test_a_saved_model_loads_whole(method, tmp_path):
     ids = torch.randint(2, 50, (2, 7))
     torch.testing.assert_close(loaded(ids).emissions, model(ids).emissions)
     assert (tmp_path / "pipeline_coqe.py").exists()
-    assert json.loads((tmp_path / "config.json").read_text())["format_version"] == 1
+    assert json.loads((tmp_path / "config.json").read_text())["format_version"] == 2
 
 
 def test_a_plain_encoder_is_refused(tmp_path):

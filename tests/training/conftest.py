@@ -4,7 +4,7 @@ import pytest
 
 from training_coqe.written import read_written
 
-WRITTEN = Path(__file__).parents[2] / "recipes" / "written"
+WRITTEN = Path(__file__).parents[2] / "labels" / "written"
 
 
 @pytest.fixture(scope="session")

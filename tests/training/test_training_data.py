@@ -1,13 +1,15 @@
+import gzip
+import json
 import random
 
 import pytest
 
 from modeling_coqe.tagging import ELEMENTS
 from training_coqe.calibration import audible_threshold
-from training_coqe.distillation import read_labelled, read_reviews, write_labels
 from training_coqe.fine_tuning import sentence_records, split_by_review
 from training_coqe.name_swaps import NameSwapper
 from training_coqe.recipe import Recipe, Source
+from training_coqe.review_labels import read_labelled
 from training_coqe.sources import load_data
 
 
@@ -62,31 +64,24 @@ def test_no_review_is_on_both_sides_of_a_split(written):
         split_by_review(records[:3], seed=0)
 
 
-def test_distilled_labels_hold_no_text_and_skip_what_is_doubtful_or_held_out(tmp_path):
-    text = "Fine. A is faster. B is odd. C is here."
-    (tmp_path / "reviews.csv").write_text(f"id,review\n4,{text}\n5,held out\n")
-    assert read_reviews(tmp_path / "reviews.csv") == {4: text}
-
-    def found(start, end, score):
-        spans = dict.fromkeys(ELEMENTS) | {
-            "opinion": {"text": "secret", "start": start + 5, "end": end - 1}
-        }
-        return spans | {
-            "preference": "better",
-            "score": score,
-            "sentence": {"start": start, "end": end},
-        }
-
-    labels = tmp_path / "labels.jsonl.gz"
-    write_labels(
-        labels, {4: {"quintuples": [found(6, 18, 0.9), found(19, 28, 0.15), found(29, 39, 0.02)]}}
+def test_labels_find_their_reviews_by_name_and_keep_held_out_ones_apart(tmp_path):
+    for folder in ("reviews", "labels"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "reviews/shoes.csv").write_text(
+        "\ufeffid,review\n4,Fine. A is faster.\n5,Held out\n"
     )
-    records = read_labelled(tmp_path / "reviews.csv", labels)
-    assert [(record["text"], strings(record, "opinion")) for record in records] == [
+    rows = [
+        {"id": 4, "sentences": [[0, 5, []], [6, 18, [[[0, 1], None, None, [5, 11], "better"]]]]},
+        {"id": 5, "sentences": [[0, 8, []]]},
+    ]
+    lines = "\n".join(map(json.dumps, rows))
+    (tmp_path / "labels/shoes.jsonl.gz").write_bytes(gzip.compress(lines.encode()))
+    train, held_out = read_labelled(tmp_path / "reviews", tmp_path / "labels")
+    assert [(record["text"], strings(record, "opinion")) for record in train] == [
         ("Fine.", []),
         ("A is faster.", ["faster"]),
-        ("C is here.", []),
     ]
+    assert [record["text"] for record in held_out] == ["Held out"]
 
 
 def test_training_sentences_that_recur_in_dev_or_test_are_dropped(data_dir):
