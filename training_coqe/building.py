@@ -15,29 +15,11 @@ from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
 from modeling_coqe.readability import most_common_words
 from modeling_coqe.tagging import OUTSIDE, TAGS
 
+from .dropout import set_dropout
 from .pruning import prune_vocabulary
 from .recipe import Recipe
 from .review_labels import is_held_out, read_reviews
 from .sources import Data
-
-
-class ByteDropout(nn.Module):
-    """Dropout from one random byte per value. On a CPU, torch's own costs a fifth of a step."""
-
-    def __init__(self, rate: float) -> None:
-        super().__init__()
-        self.p = rate
-        self.cut = round(256 * rate)
-
-    def forward(self, values: torch.Tensor) -> torch.Tensor:
-        if not self.training or not self.cut:
-            return values
-        count = values.numel()
-        noise = torch.empty(count // 8 + 1, dtype=torch.int64, device=values.device).random_(
-            -(2**63), None
-        )
-        kept = noise.view(torch.uint8)[:count].view(values.shape) >= self.cut
-        return values * kept.to(values.dtype).mul_(256 / (256 - self.cut))
 
 
 def build_model(recipe: Recipe, data: Data) -> tuple[Any, Any]:
@@ -50,7 +32,7 @@ def build_model(recipe: Recipe, data: Data) -> tuple[Any, Any]:
         model.config.gate_threshold = model.config.verdict_gate_threshold = None
     common = most_common_words(record["text"] for pool in data.train for record in pool.records)
     model.config.common_words = " ".join(sorted({*common, *model.config.common_words.split()}))
-    _set_dropout(model, recipe)
+    set_dropout(model, recipe)
     _silence_untrained_heads(model)
     model.gate.requires_grad_(False)
     model.linker.requires_grad_(model.config.method == "anchored")
@@ -125,15 +107,3 @@ def _continued(recipe: Recipe) -> tuple[Any, Any]:
         weights = {name: value for name, value in weights.items() if not name.startswith("gate.")}
     model.load_state_dict(weights, strict=False)
     return model, AutoTokenizer.from_pretrained(recipe.start_from, config=source.config)
-
-
-def _set_dropout(model: nn.Module, recipe: Recipe) -> None:
-    for parent in list(model.modules()):
-        is_attention = type(parent).__name__.endswith("SelfAttention")
-        for name, child in parent.named_children():
-            if isinstance(child, nn.Dropout):
-                setattr(
-                    parent,
-                    name,
-                    ByteDropout(recipe.attention_dropout if is_attention else recipe.dropout),
-                )

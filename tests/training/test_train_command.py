@@ -107,7 +107,9 @@ def test_no_epochs_retrain_the_later_stages_alone(write_recipe, tiny_corpora, tm
 def test_every_committed_recipe_reads(path, monkeypatch):
     monkeypatch.setenv("COQE_REVIEWS_DIR", "reviews")
     monkeypatch.setenv("COQE_VCOM_DIR", "vcom")
-    recipe = load_recipe(path.stem, "car" if path.stem.startswith(("paper-", "anchored-")) else None)
+    recipe = load_recipe(
+        path.stem, "car" if path.stem.startswith(("paper-", "anchored-")) else None
+    )
     files = [file for source in recipe.data for file in (source.written, source.labels) if file]
     assert recipe.data and all(Path(file).exists() for file in files)
 
