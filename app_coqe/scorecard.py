@@ -8,7 +8,7 @@ from app_coqe.terminal import counted, harmless
 from metrics_coqe.errors import CAUSES, Error, find_errors
 from metrics_coqe.intervals import bootstrap
 from metrics_coqe.scoring import MATCHINGS, UNITS, add, count, summarise
-from metrics_coqe.sentences import ROLES, Quintuple, Record, align
+from metrics_coqe.sentences import ELEMENTS, Quintuple, Record, align
 
 EXAMPLES = 3
 KINDS = {"misses": "miss", "false_alarms": "false alarm"}
@@ -103,7 +103,7 @@ def _error_lines(causes: dict[str, Any]) -> Iterator[str]:
     for cause, row in ranked:
         yield f"{cause:18}{row['misses']:8}{row['false_alarms']:14}{row['only_fault']:12}"
     yield ""
-    yield f"Examples read {' | '.join(ROLES)} | preference, with each start offset after @."
+    yield f"Examples read {' | '.join(ELEMENTS)} | preference, with each start offset after @."
     for cause, row in ranked:
         for example in row["examples"]:
             yield ""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from modeling_coqe.tagging import ELEMENTS, OUTSIDE, overlap, spans_to_tags, tags_to_spans
-from modeling_coqe.tokenizing import Span
+from modeling_coqe.tokenizing import WordSpan
 
 try:
     import pycrfsuite
@@ -18,7 +18,9 @@ Features = list[list[str]]
 _SETTINGS = {"c1": 0.05, "c2": 0.05, "max_iterations": 60}
 
 
-def train_crf(sentences: Iterable[tuple[Features, Sequence[Sequence[Span]]]], path: Path) -> None:
+def train_crf(
+    sentences: Iterable[tuple[Features, Sequence[Sequence[WordSpan]]]], path: Path
+) -> None:
     trainer = pycrfsuite.Trainer("lbfgs", _SETTINGS, verbose=False)
     for features, spans in sentences:
         trainer.append(features, _labels(spans, len(features)))
@@ -30,7 +32,7 @@ class ElementCRF:
         self._tagger = pycrfsuite.Tagger()
         self._tagger.open(str(path))
 
-    def __call__(self, features: Features) -> list[list[Span]]:
+    def __call__(self, features: Features) -> list[list[WordSpan]]:
         labels = [label.split(":") for label in self._tagger.tag(features)]
         return [
             tags_to_spans([int(tag) if name == element else OUTSIDE for name, tag in labels])
@@ -38,9 +40,9 @@ class ElementCRF:
         ]
 
 
-def _labels(spans: Sequence[Sequence[Span]], length: int) -> list[str]:
+def _labels(spans: Sequence[Sequence[WordSpan]], length: int) -> list[str]:
     """A word takes one label, so of two overlapping elements the shorter one stays."""
-    labels, taken = [f":{OUTSIDE}"] * length, list[Span]()
+    labels, taken = [f":{OUTSIDE}"] * length, list[WordSpan]()
     named = [
         (span, element) for element, found in zip(ELEMENTS, spans, strict=True) for span in found
     ]

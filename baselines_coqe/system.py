@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from modeling_coqe.decoding import Reading, cartesian_candidates
 from modeling_coqe.extraction import Extractor
 from modeling_coqe.settings import Settings
-from modeling_coqe.tokenizing import Span, Window
+from modeling_coqe.tokenizing import Window, WordSpan
 from runtime_coqe.folders import MODEL_FILES, digest
 
 from .element_crf import ElementCRF, Features
@@ -38,7 +38,7 @@ class StageOne:
         self.weights = {tuple(pattern): weight for pattern, weight in stored["rules"]}
         self.crf = ElementCRF(folder / CRF_FILE)
 
-    def __call__(self, words: Sequence[str]) -> list[list[Span]] | None:
+    def __call__(self, words: Sequence[str]) -> list[list[WordSpan]] | None:
         """The spans of each element, or None if the sentence is not comparative."""
         if self.system == "csr-crf":
             matched = sorted({pattern for _, pattern in patterns(words, self.keywords)})

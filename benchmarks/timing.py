@@ -15,6 +15,7 @@ from onnx import helper, numpy_helper
 from transformers import AutoModel, AutoTokenizer
 
 from modeling_coqe.extraction import Extractor
+from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
 from modeling_coqe.sentences import split_sentences
 from runtime_coqe.onnx_network import onnxruntime
 
@@ -91,18 +92,18 @@ class CountedNetwork:
         extractor.read.network.run = self
         self.calls: list[tuple[str, int, float]] = []
 
-    def __call__(self, stage: str, **inputs: Any) -> Sequence[Any]:
+    def __call__(self, graph: str, **inputs: Any) -> Sequence[Any]:
         start = time.thread_time()
-        outputs = self._run(stage, **inputs)
-        self.calls.append((stage, int(inputs["attention_mask"].sum()), time.thread_time() - start))
+        outputs = self._run(graph, **inputs)
+        self.calls.append((graph, int(inputs["attention_mask"].sum()), time.thread_time() - start))
         return outputs
 
-    def multiplications(self, model: Any) -> int:
+    def multiplications(self, model: COQEForQuintupleExtraction) -> int:
         encoder = model.config.encoder
         layer = encoder.hidden_size * (4 * encoder.hidden_size + 2 * encoder.intermediate_size)
         per_token = {
-            "screen": sum(weight.numel() for weight in model.gate.parameters()),
+            "gate_logits": sum(weight.numel() for weight in model.gate.parameters()),
             "tag": layer * encoder.num_hidden_layers,
             "link": layer * model.config.anchor_layers,
         }
-        return sum(per_token[stage] * tokens for stage, tokens, _ in self.calls)
+        return sum(per_token[graph] * tokens for graph, tokens, _ in self.calls)

@@ -11,7 +11,7 @@ from .rules import Rule, apply_rules
 from .structures import Analysis, Structure, assemble, clause_end
 from .tokens import CLAUSE_ENDS, Token
 
-ROLES = {"SUB": "subject", "DIM": "aspect", "OBJ": "object"}
+ROLE_OF_LABEL = {"SUB": "subject", "DIM": "aspect", "OBJ": "object"}
 HEAD_TAGS = "ABILNVZ"  # the first letters of the open classes' tags
 
 Claims = dict[int, list[Record]]  # by a marker's offset, the quintuples that its structure states
@@ -57,7 +57,7 @@ def combine(rules: list[Rule], tokens: list[Token], claims: Claims) -> Analysis:
 
 
 def _said(quintuple: Record) -> str:
-    spans = {label: quintuple[role] for label, role in ROLES.items() if quintuple[role]}
+    spans = {label: quintuple[role] for label, role in ROLE_OF_LABEL.items() if quintuple[role]}
     return "Model: " + ", ".join(f"{label} {span['text']}" for label, span in spans.items())
 
 
@@ -83,7 +83,7 @@ def _elements(quintuples: list[Record]) -> Structure:
     """The model's spans. Where it gives none at all, or no object, the rules' stand."""
     elements = {
         label: sorted({mark for q in quintuples for mark in marks_of_span(q[role], label)})
-        for label, role in ROLES.items()
+        for label, role in ROLE_OF_LABEL.items()
     }
     return {
         label: marks

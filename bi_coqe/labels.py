@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from datasets_coqe.bi import ELEMENTS
+from datasets_coqe.bi import BI_ELEMENTS
 from datasets_coqe.records import Record
 
 from .tokens import Token
 
-LABELS = tuple(element.upper() for element in ELEMENTS)
+LABELS = tuple(element.upper() for element in BI_ELEMENTS)
 REACH = 100  # words on either side of a marker that can belong to its structure
 
 
@@ -50,7 +50,7 @@ def marks_of_structures(structures: list[Record]) -> set[Mark]:
     return {
         mark
         for structure in structures
-        for element in ELEMENTS
+        for element in BI_ELEMENTS
         for mark in marks_of_span(structure[element], element.upper())
     }
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from .corpus import read_corpus
 from .records import Record, make_span
 
-ELEMENTS = ("sub", "dim", "bi", "obj", "res", "ext")
+BI_ELEMENTS = ("sub", "dim", "bi", "obj", "res", "ext")
 LABELS = Path(__file__).with_name("bi.tsv")
 SECOND_LABELS = Path(__file__).with_name("bi_second.tsv")
 
@@ -22,7 +22,7 @@ def read_bi(split: str, data_dir: str | Path | None = None, labels: Path = LABEL
         if row["split"] == split:
             name, index = row["corpus"], int(row["index"])
             text = corpora[name][index]["text"]
-            structure = {element: _span(text, row.get(element, "-")) for element in ELEMENTS}
+            structure = {element: _span(text, row.get(element, "-")) for element in BI_ELEMENTS}
             blank = {"corpus": name, "index": index, "text": text, "structures": []}
             records.setdefault((name, index), blank)["structures"].append(structure)
     return list(records.values())

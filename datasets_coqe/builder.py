@@ -13,10 +13,10 @@ from pathlib import Path
 import datasets
 from huggingface_hub import metadata_load
 
-from .bi import ELEMENTS, read_bi
+from .bi import BI_ELEMENTS, read_bi
 from .corpus import CORPORA, SPLITS, corpus_file, read_corpus
 from .download import is_published
-from .records import ROLES, Record
+from .records import ELEMENTS, Record
 
 CARD = Path(__file__).with_name("card.md")
 TITLE = "pretty_name: COQE"
@@ -28,9 +28,9 @@ def features(name: str) -> datasets.Features:
     piece = {"text": string, "start": number, "end": number}
     span = {**piece, "parts": datasets.List(piece)}
     if name == BI:
-        structures = datasets.List(dict.fromkeys(ELEMENTS, span))
+        structures = datasets.List(dict.fromkeys(BI_ELEMENTS, span))
         return datasets.Features(corpus=string, index=number, text=string, structures=structures)
-    quintuples = datasets.List({**dict.fromkeys(ROLES, span), "preference": string})
+    quintuples = datasets.List({**dict.fromkeys(ELEMENTS, span), "preference": string})
     return datasets.Features(text=string, comparative=datasets.Value("bool"), quintuples=quintuples)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .download import locate
-from .records import ROLES, Record, span_of_tokens
+from .records import ELEMENTS, Record, span_of_tokens
 
 PREFERENCES = {"-1": "worse", "0": "equal", "1": "better", "2": "different"}
 SPLITS = {"train": "train.txt", "validation": "dev.txt", "test": "test.txt"}
@@ -79,7 +79,7 @@ def _quintuple(line: str, text: str, notation: Notation) -> Record:
     if preference not in PREFERENCES:
         raise ValueError(f"the preference is {preference!r}, not one of {', '.join(PREFERENCES)}")
     spans = (_span(element, text, notation) for element in elements)
-    return {**dict(zip(ROLES, spans, strict=True)), "preference": PREFERENCES[preference]}
+    return {**dict(zip(ELEMENTS, spans, strict=True)), "preference": PREFERENCES[preference]}
 
 
 def _span(element: str, text: str, notation: Notation) -> Record | None:

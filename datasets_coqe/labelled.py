@@ -8,9 +8,9 @@ from typing import Any
 
 from .corpus import PREFERENCES
 from .elements import read_element
-from .records import CARRIED, ROLES, Record
+from .records import CARRIED, ELEMENTS, Record
 
-FIELDS = (*ROLES, "preference")
+FIELDS = (*ELEMENTS, "preference")
 # `coqe extract` writes `sentence`, and beside it any of the input's own columns.
 TEXT_COLUMNS = ("sentence", "text", "review")
 OUTCOMES = ("win", "loss", "tie", "other")
@@ -78,7 +78,7 @@ def _table_fields(cells: Record) -> tuple[str, list[Record]]:
         raise ValueError(f"it needs its text, under one of {', '.join(TEXT_COLUMNS)}")
     is_comparison = any(_typed(cells.get(field)) not in ("", "-") for field in FIELDS)
     # A stray space must not make two records of one text, but offsets depend on the text as it is.
-    has_offsets = any(isinstance(cells.get(role), dict) for role in ROLES)
+    has_offsets = any(isinstance(cells.get(role), dict) for role in ELEMENTS)
     return str(text) if has_offsets else _typed(text), [cells] if is_comparison else []
 
 

@@ -6,7 +6,7 @@ from typing import Any
 Record = dict[str, Any]
 Offsets = tuple[int, int]
 
-ROLES = ("subject", "object", "aspect", "opinion")
+ELEMENTS = ("subject", "object", "aspect", "opinion")
 # Keys that say where a text came from, and travel with it.
 CARRIED = ("row", "source", "meta")
 

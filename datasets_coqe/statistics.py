@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .records import ROLES, Record
+from .records import ELEMENTS, Record
 
 
 def describe(records: Sequence[Record]) -> dict[str, int]:
@@ -11,7 +11,7 @@ def describe(records: Sequence[Record]) -> dict[str, int]:
         "comparative sentences": sum(size > 0 for size in sizes),
         "other sentences": sizes.count(0),
         "with several comparisons": sum(size > 1 for size in sizes),
-        **{f"{role}s": sum(_distinct(record, role) for record in records) for role in ROLES},
+        **{f"{role}s": sum(_distinct(record, role) for record in records) for role in ELEMENTS},
         "quintuples": sum(sizes),
     }
 

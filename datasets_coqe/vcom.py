@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from .corpus import check_split
-from .records import ROLES, Offsets, Record, span_of_tokens
+from .records import ELEMENTS, Offsets, Record, span_of_tokens
 
 # What each label says of the subject. COM and SUP compare without saying who is ahead.
 OUTCOMES = {
@@ -18,7 +18,7 @@ OUTCOMES = {
     "SUP": "other",
     "DIF": "other",
 }
-FIELDS = dict(zip(ROLES, ("subject", "object", "aspect", "predicate"), strict=True))
+FIELDS = dict(zip(ELEMENTS, ("subject", "object", "aspect", "predicate"), strict=True))
 SEED = 0
 
 

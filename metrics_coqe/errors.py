@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from .sentences import ROLES, Quintuple, Sentence, Span
+from .sentences import ELEMENTS, Quintuple, Sentence, Span
 
-OPINION = ROLES.index("opinion")
+OPINION = ELEMENTS.index("opinion")
 
 # From the gravest to the slightest. An error with several faults is put down to the first.
 CAUSES = (
     "sentence",
     "opinion span",
-    *(f"{role} span" for role in ROLES[:OPINION]),
+    *(f"{role} span" for role in ELEMENTS[:OPINION]),
     "linking",
     "opinion boundary",
-    *(f"{role} boundary" for role in ROLES[:OPINION]),
+    *(f"{role} boundary" for role in ELEMENTS[:OPINION]),
     "preference",
 )
 
@@ -68,7 +68,7 @@ def _faults(
     own_side: Sequence[Quintuple],
     other_side: Sequence[Quintuple],
 ) -> Iterator[str]:
-    for index, role in enumerate(ROLES):
+    for index, role in enumerate(ELEMENTS):
         ours, theirs = item.spans[index], other.spans[index]
         if ours == theirs:
             continue

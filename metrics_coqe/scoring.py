@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 
 from .matching import Length, coverage, first_fit, one_to_one
-from .sentences import ROLES, Quintuple, Record, Sentence, align, is_chinese
+from .sentences import ELEMENTS, Quintuple, Record, Sentence, align, is_chinese
 
 MATCHINGS = ("exact", "proportional", "binary")
-UNITS = (*ROLES, "element", "quintuple")
+UNITS = (*ELEMENTS, "element", "quintuple")
 LABEL = "label "
 
 # Keyed by what is counted (a unit or a label) and how (predicted, gold or a matching).
@@ -47,7 +47,7 @@ def count(predicted: Sentence, gold: Sentence, loose: bool = False) -> Counts:
     if not predicted.quintuples and not gold.quintuples:
         return counts
     length = _length_in(gold.text)
-    for index, role in enumerate(ROLES):
+    for index, role in enumerate(ELEMENTS):
         counts |= _compare(role, _elements(predicted, index), _elements(gold, index), length)
     guesses, truths = predicted.quintuples, gold.quintuples
     if not loose:
@@ -68,7 +68,7 @@ def add(all_counts: Iterable[Counts]) -> Counts:
 def summarise(total: Mapping[tuple[str, str], float], macro: bool = False) -> dict[str, float]:
     scores = {"sentence_accuracy": total["sentence", "exact"] / total["sentence", "gold"]}
     for matching, unit in product(MATCHINGS, UNITS):
-        rates = _rates(total, ROLES if unit == "element" else [unit], matching)
+        rates = _rates(total, ELEMENTS if unit == "element" else [unit], matching)
         scores |= {f"{matching}_{unit}_{name}": rate for name, rate in rates.items()}
     if macro:
         labels = sorted({name for (name, _), n in total.items() if n and name.startswith(LABEL)})

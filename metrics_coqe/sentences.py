@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from numbers import Integral
 from typing import Any, NamedTuple
 
-ROLES = ("subject", "object", "aspect", "opinion")
+ELEMENTS = ("subject", "object", "aspect", "opinion")
 
 Record = Mapping[str, Any]
 Span = tuple[int, int]
 
 
 class Quintuple(NamedTuple):
-    spans: tuple[Span | None, ...]  # in the order of ROLES; None is an absent element
+    spans: tuple[Span | None, ...]  # in the order of ELEMENTS; None is an absent element
     preference: str
 
 
@@ -70,7 +70,7 @@ def _text(text: Any, reference_text: str | None) -> str | None:
 def _quintuple(quintuple: Any, text: str | None) -> Quintuple:
     if not isinstance(quintuple, Mapping) or not isinstance(quintuple.get("preference"), str):
         raise ValueError("each quintuple needs a label, such as 'better', under `preference`")
-    spans = tuple([_span(quintuple.get(role), role, text) for role in ROLES])
+    spans = tuple([_span(quintuple.get(role), role, text) for role in ELEMENTS])
     return Quintuple(spans, quintuple["preference"])
 
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from .records import Record
 from .settings import Settings
 from .tagging import ELEMENTS, ROLES, overlap
-from .tokenizing import ReviewTokenizer, Span, Window
+from .tokenizing import ReviewTokenizer, Span, Window, WordSpan
 
 
 @dataclass(frozen=True)
 class Gold:
-    elements: tuple[Span | None, ...]
+    elements: tuple[WordSpan | None, ...]
     preference: str
 
 
@@ -24,7 +24,7 @@ def align(quintuple: Record, window: Window) -> Gold | None:
     return Gold(elements, quintuple["preference"])
 
 
-def words_of(span: Record | None, window: Window) -> Span | None:
+def words_of(span: Record | None, window: Window) -> WordSpan | None:
     if span is None:
         return None
     touched = [

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from .tokenizing import Span, Window
+from .tokenizing import Window, WordSpan
 
 BEFORE, INSIDE, AFTER = range(3)
 
@@ -33,7 +33,7 @@ def case_array(windows: Sequence[Window], step: int = 1) -> dict[str, np.ndarray
     return {"cases": _pad([window.cases for window in windows], step)[0]}
 
 
-def opinion_markers(anchors: Sequence[tuple[Window, Span]], length: int) -> np.ndarray:
+def opinion_markers(anchors: Sequence[tuple[Window, WordSpan]], length: int) -> np.ndarray:
     """For each opinion, whether each token stands before, inside or after it."""
     markers = np.full((len(anchors), length), BEFORE, dtype=np.int64)
     for row, (window, (first, last)) in enumerate(anchors):

@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from .tagging import overlap
-from .tokenizing import Span
+from .tokenizing import WordSpan
 
 _MIN_OPINION_PROBABILITY = 0.1
 _MAX_SPANS_PER_ELEMENT = 8
@@ -16,7 +16,7 @@ _MAX_SPANS_PER_ELEMENT = 8
 
 @dataclass(frozen=True)
 class Candidate:
-    elements: tuple[Span | None, ...]
+    elements: tuple[WordSpan | None, ...]
     preference: int
     evidence: tuple[float, ...]
     """The log probability of each decision that led to it."""
@@ -35,20 +35,20 @@ def log_softmax(logits: np.ndarray) -> np.ndarray:
     return logits - np.logaddexp.reduce(logits, axis=-1, keepdims=True)
 
 
-def likely_opinions(probabilities: np.ndarray) -> list[tuple[Span, float]]:
+def likely_opinions(probabilities: np.ndarray) -> list[tuple[WordSpan, float]]:
     """The likeliest spans that do not overlap, each with its log probability."""
     spans = [
         (first, last)
         for first, last in np.argwhere(probabilities > _MIN_OPINION_PROBABILITY).tolist()
     ]
-    chosen: list[Span] = []
+    chosen: list[WordSpan] = []
     for span in sorted(spans, key=lambda span: -probabilities[span]):
         if not any(overlap(span, other) for other in chosen):
             chosen.append(span)
     return [(span, math.log(probabilities[span])) for span in chosen]
 
 
-def role_fillers(logits: np.ndarray) -> list[tuple[Span | None, float]]:
+def role_fillers(logits: np.ndarray) -> list[tuple[WordSpan | None, float]]:
     """What fills one role of one opinion, with log probabilities.
 
     `logits` scores each (first, last) pair of words, then "absent". The best one is always
@@ -76,7 +76,7 @@ def role_fillers(logits: np.ndarray) -> list[tuple[Span | None, float]]:
 
 
 def anchored_candidates(
-    opinion: Span,
+    opinion: WordSpan,
     evidence: tuple[float, ...],
     role_logits: np.ndarray,
     preference_logits: np.ndarray,
@@ -91,16 +91,16 @@ def anchored_candidates(
         )
 
 
-def cartesian_product(spans: Sequence[Sequence[Span]]) -> list[tuple[Span | None, ...]]:
+def cartesian_product(spans: Sequence[Sequence[WordSpan]]) -> list[tuple[WordSpan | None, ...]]:
     """Equation 6. An element with no span is absent from every quadruple."""
     if not any(spans):
         return []
-    options: list[Sequence[Span | None]] = [list(found) or [None] for found in spans]
+    options: list[Sequence[WordSpan | None]] = [list(found) or [None] for found in spans]
     return list(product(*options))
 
 
 def cartesian_candidates(
-    spans: Sequence[Sequence[Span]], votes: np.ndarray, bias: np.ndarray
+    spans: Sequence[Sequence[WordSpan]], votes: np.ndarray, bias: np.ndarray
 ) -> Iterator[Candidate]:
     """Equations 7-9 and 11, from `votes`: [word, element, 2 filter logits + preference logits].
 

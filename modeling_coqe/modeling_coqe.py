@@ -76,7 +76,7 @@ class COQEForQuintupleExtraction(PreTrainedModel):
     def get_input_embeddings(self) -> nn.Module:
         return self.encoder.get_input_embeddings()
 
-    def screen(
+    def gate_logits(
         self,
         input_ids: torch.Tensor,
         attention_mask: torch.Tensor,

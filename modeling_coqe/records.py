@@ -6,7 +6,7 @@ from typing import Any
 from .decoding import Candidate
 from .settings import PREFERENCES, Settings
 from .tagging import ELEMENTS
-from .tokenizing import Span, Window
+from .tokenizing import Span, Window, WordSpan
 from .verdicts import Name, Verdict
 
 Record = dict[str, Any]
@@ -41,7 +41,7 @@ def name_record(text: str, passage: Window, name: Name) -> Record:
 def verdict_record(text: str, passage: Window, verdict: Verdict, sentences: list[Span]) -> Record:
     """`sentences` are the review's. Those that hold a part of the verdict are its evidence."""
 
-    def span(words: Span) -> Record:
+    def span(words: WordSpan) -> Record:
         return _span_record(text, passage.characters(words))
 
     parts = [verdict.name, verdict.against or verdict.name, verdict.cue, *verdict.aspects]
@@ -69,7 +69,7 @@ def _span_record(text: str, span: Span) -> Record:
     return {"text": text[span[0] : span[1]], "start": span[0], "end": span[1]}
 
 
-def _opinion_parts(candidate: Candidate) -> list[Span]:
+def _opinion_parts(candidate: Candidate) -> list[WordSpan]:
     """An opinion that wraps around another element, as 没有…好 does, is discontinuous."""
     *roles, opinion = candidate.elements
     if opinion is None:

@@ -27,8 +27,11 @@ class Network(Protocol):
     batch_tokens: int
     length_step: int
 
-    def run(self, stage: str, **inputs: Any) -> Sequence[Any]:
-        """Run the model's method `screen`, `tag`, `link` or `judge`. All but states is in NumPy."""
+    def run(self, graph: str, **inputs: Any) -> Sequence[Any]:
+        """A graph is the model's method `gate_logits`, `tag`, `link` or `judge`.
+
+        All but states is in NumPy.
+        """
 
     def map(self, function: Callable[[Any], Any], batches: Iterable[Any]) -> Iterable[Any]:
         """Like the builtin, on as many threads as suits the network."""
@@ -48,11 +51,11 @@ class Stages:
     def gate_scores(self, windows: Sequence[Window]) -> np.ndarray:
         """Logits as [window, for quintuples and then for verdicts]."""
 
-        def screen(batch: list[Window]) -> Sequence[float]:
+        def gate_logits(batch: list[Window]) -> Sequence[float]:
             arrays = token_arrays(batch, _GATE_STEP) | case_array(batch, _GATE_STEP)
-            return self.network.run("screen", **arrays)[0]
+            return self.network.run("gate_logits", **arrays)[0]
 
-        scores = np.array(self._by_length(screen, windows, _GATE_STEP))
+        scores = np.array(self._by_length(gate_logits, windows, _GATE_STEP))
         return scores.reshape(len(windows), 1 + self.settings.verdicts)
 
     def _by_length(

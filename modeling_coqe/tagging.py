@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .tokenizing import Span
+from .tokenizing import WordSpan
 
 ROLES = ("subject", "object", "aspect")
 ELEMENTS = (*ROLES, "opinion")
@@ -17,11 +17,11 @@ OPENS = np.isin(TAGS, (BEGIN, MIDDLE))
 CONTINUES = np.isin(TAGS, (MIDDLE, END))
 
 
-def overlap(one: Span, other: Span) -> bool:
+def overlap(one: WordSpan, other: WordSpan) -> bool:
     return one[0] <= other[1] and other[0] <= one[1]
 
 
-def spans_to_tags(spans: Iterable[Span], length: int) -> list[int]:
+def spans_to_tags(spans: Iterable[WordSpan], length: int) -> list[int]:
     """One sequence cannot hold overlapping spans, so the shorter one stays."""
     tags = [OUTSIDE] * length
     for first, last in sorted(spans, key=lambda span: (span[1] - span[0], span)):
@@ -31,7 +31,7 @@ def spans_to_tags(spans: Iterable[Span], length: int) -> list[int]:
     return tags
 
 
-def tags_to_spans(tags: Sequence[int]) -> list[Span]:
+def tags_to_spans(tags: Sequence[int]) -> list[WordSpan]:
     spans, first = [], None
     for position, tag in enumerate(tags):
         if not CONTINUES[tag]:
@@ -50,7 +50,7 @@ class Chain:
     step: np.ndarray
     end: np.ndarray
 
-    def best_spans(self, emissions: np.ndarray, lengths: np.ndarray) -> list[list[Span]]:
+    def best_spans(self, emissions: np.ndarray, lengths: np.ndarray) -> list[list[WordSpan]]:
         """Viterbi decoding. `emissions` is [sentence, word, tag]."""
         count, width, _ = emissions.shape
         best = self.start + emissions[:, 0]

@@ -14,6 +14,9 @@ from .vocabulary import Vocabulary
 from .words import STOPS, WORD
 
 Span = tuple[int, int]
+"""Characters, as a slice."""
+WordSpan = tuple[int, int]
+"""The first and the last word."""
 CASES = 4
 """Not given, lower case, an initial capital, and other capitals."""
 
@@ -81,7 +84,7 @@ class Window:
     def word_spans(self) -> list[Span]:
         return self.sentence.word_spans[self.first_word : self.first_word + len(self.pieces)]
 
-    def characters(self, words: Span) -> Span:
+    def characters(self, words: WordSpan) -> Span:
         """The review's offsets for a span given by its first and last word."""
         spans = self.sentence.word_spans
         return spans[self.first_word + words[0]][0], spans[self.first_word + words[1]][1]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .decoding import log_softmax
-from .tokenizing import Span
+from .tokenizing import WordSpan
 
 VERDICT_OUTCOMES = ("win", "loss", "tie")
 FORMS = ("comparative", "contrast", "advice")
@@ -22,18 +22,18 @@ _MAX_ASPECTS = 3
 
 @dataclass(frozen=True)
 class Name:
-    words: Span
+    words: WordSpan
     own: float
     """The chance that it names the reviewed product."""
 
 
 @dataclass(frozen=True)
 class Verdict:
-    name: Span
+    name: WordSpan
     outcome: str
-    against: Span | None
-    cue: Span
-    aspects: tuple[Span, ...]
+    against: WordSpan | None
+    cue: WordSpan
+    aspects: tuple[WordSpan, ...]
     form: str
     score: float
 
@@ -47,7 +47,7 @@ class Judgement:
 def judge(words: Sequence[str], traits: np.ndarray, pointers: np.ndarray) -> Judgement:
     """`traits` and `pointers` are one passage's, without padding."""
     spans = name_spans(traits[:, NAME_TAG])
-    mentions: dict[str, list[Span]] = {}
+    mentions: dict[str, list[WordSpan]] = {}
     for first, last in spans:
         mentions.setdefault("".join(words[first : last + 1]).lower(), []).append((first, last))
     names: list[Name] = []
@@ -61,13 +61,13 @@ def judge(words: Sequence[str], traits: np.ndarray, pointers: np.ndarray) -> Jud
     return Judgement(sorted(names, key=lambda name: name.words), verdicts)
 
 
-def name_spans(logits: np.ndarray) -> list[Span]:
+def name_spans(logits: np.ndarray) -> list[WordSpan]:
     inside = log_softmax(logits)[:, NO_NAME] < np.log(0.5)
     return _runs(inside, starts=logits[:, STARTS_NAME] > logits[:, CONTINUES_NAME])
 
 
 def _verdicts(
-    same: list[Span], others: list[list[Span]], traits: np.ndarray, pointers: np.ndarray
+    same: list[WordSpan], others: list[list[WordSpan]], traits: np.ndarray, pointers: np.ndarray
 ) -> Iterator[Verdict]:
     scores = _sigmoid(traits[FARES])
     if scores.max() < _MIN_SCORE:
@@ -87,19 +87,21 @@ def _verdicts(
         )
 
 
-def _other_side(same: list[Span], others: list[list[Span]], logits: np.ndarray) -> list[Span]:
+def _other_side(
+    same: list[WordSpan], others: list[list[WordSpan]], logits: np.ndarray
+) -> list[WordSpan]:
     """The mentions of the name that this one is set against. None stand for the reviewed one."""
     chances = np.exp(log_softmax(logits)).mean(0)
 
-    def chance(mentions: list[Span]) -> float:
+    def chance(mentions: list[WordSpan]) -> float:
         return sum(chances[first : last + 1].sum() for first, last in mentions)
 
     best = max([same, *others], key=chance)
     return [] if best is same else best
 
 
-def _runs(inside: np.ndarray, starts: np.ndarray | None = None) -> list[Span]:
-    runs: list[Span] = []
+def _runs(inside: np.ndarray, starts: np.ndarray | None = None) -> list[WordSpan]:
+    runs: list[WordSpan] = []
     for word in np.flatnonzero(inside).tolist():
         if runs and runs[-1][1] == word - 1 and (starts is None or not starts[word]):
             runs[-1] = (runs[-1][0], word)
@@ -108,11 +110,11 @@ def _runs(inside: np.ndarray, starts: np.ndarray | None = None) -> list[Span]:
     return runs
 
 
-def _best_first(logits: np.ndarray, spans: list[Span]) -> list[Span]:
+def _best_first(logits: np.ndarray, spans: list[WordSpan]) -> list[WordSpan]:
     return sorted(spans, key=lambda span: -logits[span[0] : span[1] + 1].max())
 
 
-def _nearest(spans: list[Span], to: Span) -> Span:
+def _nearest(spans: list[WordSpan], to: WordSpan) -> WordSpan:
     return min(spans, key=lambda span: abs(span[0] - to[0]))
 
 

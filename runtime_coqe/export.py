@@ -1,4 +1,4 @@
-"""`python -m runtime_coqe.export MODEL FOLDER` writes a model's three stages as int8 graphs."""
+"""`python -m runtime_coqe.export MODEL FOLDER` writes a model's methods as int8 graphs."""
 
 import io
 import sys
@@ -12,14 +12,16 @@ import onnx
 import torch
 from tqdm import tqdm
 
+from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
+
 from .quantisation import quantise
 from .torch_model import load_model
 
 _OPSET = 20
 
 
-class _Stage(torch.nn.Module):
-    def __init__(self, model: Any, method: str, names: list[str]) -> None:
+class _Method(torch.nn.Module):
+    def __init__(self, model: COQEForQuintupleExtraction, method: str, names: list[str]) -> None:
         super().__init__()
         self.model, self.method, self.names = model, method, names
 
@@ -34,14 +36,14 @@ def export(folder: Path, destination: Path) -> None:
     model.encoder.set_attn_implementation("eager")
     destination.mkdir()
     for method, inputs in tqdm(_example_inputs(model).items(), "Exporting", leave=False):
-        graph = _trace(_Stage(model, method, list(inputs)).eval(), inputs)
+        graph = _trace(_Method(model, method, list(inputs)).eval(), inputs)
         quantise(graph)
         onnx.save(graph, destination / f"{method}.onnx")
     start, step, end = zip(*map(astuple, model.tagger.chains()), strict=True)
     np.savez(destination / "chains.npz", start=start, step=step, end=end)
 
 
-def _example_inputs(model: Any) -> dict[str, dict[str, torch.Tensor]]:
+def _example_inputs(model: COQEForQuintupleExtraction) -> dict[str, dict[str, torch.Tensor]]:
     # Tracing records one path, so the example has padding, and no two axes of one size.
     mask = (torch.arange(11) < torch.tensor([[11], [9]])).long()
     words = torch.arange(1, 8).repeat(2, 1)
@@ -59,16 +61,16 @@ def _example_inputs(model: Any) -> dict[str, dict[str, torch.Tensor]]:
     if model.config.verdicts:
         tokens["cases"] = mask.clone()
         judge["judge"] = {"words": word_states, "word_mask": words.sign()}
-    return {"screen": tokens, "tag": tokens | {"word_tokens": words}, "link": link, **judge}
+    return {"gate_logits": tokens, "tag": tokens | {"word_tokens": words}, "link": link, **judge}
 
 
-def _trace(stage: _Stage, inputs: dict[str, torch.Tensor]) -> onnx.ModelProto:
+def _trace(method: _Method, inputs: dict[str, torch.Tensor]) -> onnx.ModelProto:
     """Tracing takes a seventh of the time of `torch.export`, and a user is waiting."""
     axes = {name: {0: "rows", 1: f"{name}_length"} for name in inputs}
     buffer = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
-            stage,
+            method,
             tuple(inputs.values()),
             buffer,
             input_names=list(inputs),

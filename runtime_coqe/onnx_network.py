@@ -32,15 +32,15 @@ class OnnxNetwork:
             for path in graphs.glob("*.onnx")
         }
         self._inputs = {
-            stage: [one.name for one in session.get_inputs()]
-            for stage, session in self._sessions.items()
+            graph: [one.name for one in session.get_inputs()]
+            for graph, session in self._sessions.items()
         }
         with np.load(graphs / "chains.npz") as scores:
             self.chains = list(map(Chain, scores["start"], scores["step"], scores["end"]))
         self._threads = threads or min(_usable_cores(), _MAX_THREADS)
 
-    def run(self, stage: str, **inputs: Any) -> Sequence[Any]:
-        return self._sessions[stage].run(None, {name: inputs[name] for name in self._inputs[stage]})
+    def run(self, graph: str, **inputs: Any) -> Sequence[Any]:
+        return self._sessions[graph].run(None, {name: inputs[name] for name in self._inputs[graph]})
 
     def map(self, function: Callable[[Any], Any], batches: Iterable[Any]) -> Iterable[Any]:
         with ThreadPoolExecutor(self._threads) as pool:

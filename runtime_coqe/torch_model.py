@@ -1,7 +1,6 @@
 """A model folder, loaded by this package's own code."""
 
 from pathlib import Path
-from typing import Any
 
 import torch
 from safetensors import SafetensorError
@@ -10,7 +9,7 @@ from transformers.utils import logging
 from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
 
 
-def load_model(folder: Path, device: str = "cpu") -> Any:
+def load_model(folder: Path, device: str = "cpu") -> COQEForQuintupleExtraction:
     if device.startswith("cuda") and not torch.cuda.is_available():
         raise ValueError("PyTorch finds no CUDA GPU here; use the device cpu")
     logging.disable_progress_bar()

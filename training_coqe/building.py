@@ -22,7 +22,7 @@ from .review_labels import is_held_out, read_reviews
 from .sources import Data
 
 
-def build_model(recipe: Recipe, data: Data) -> tuple[Any, Any]:
+def build_model(recipe: Recipe, data: Data) -> tuple[COQEForQuintupleExtraction, Any]:
     logging.set_verbosity_error()  # leaving a checkpoint's own heads behind is no news
     logging.disable_progress_bar()
     model, tokenizer = _continued(recipe) if recipe.start_from else _fresh(recipe)
@@ -43,7 +43,7 @@ def build_model(recipe: Recipe, data: Data) -> tuple[Any, Any]:
     return model, tokenizer
 
 
-def _fresh(recipe: Recipe) -> tuple[Any, Any]:
+def _fresh(recipe: Recipe) -> tuple[COQEForQuintupleExtraction, Any]:
     encoder_config = AutoConfig.from_pretrained(recipe.encoder)
     encoder_config.num_hidden_layers = recipe.layers or encoder_config.num_hidden_layers
     encoder = AutoModel.from_pretrained(recipe.encoder, config=encoder_config, dtype=torch.float32)
@@ -57,7 +57,9 @@ def _fresh(recipe: Recipe) -> tuple[Any, Any]:
     return model, tokenizer
 
 
-def _choose_vocabulary(model: Any, tokenizer: Any, recipe: Recipe, data: Data) -> Any:
+def _choose_vocabulary(
+    model: COQEForQuintupleExtraction, tokenizer: Any, recipe: Recipe, data: Data
+) -> Any:
     """Prune the base encoder's vocabulary. A piece that the model has keeps its embedding."""
     files = map(read_reviews, recipe.vocabulary_reviews)
     texts = chain(
@@ -85,7 +87,7 @@ def _lstm_over(embeddings: nn.Embedding, size: int) -> LSTMEncoder:
     return encoder
 
 
-def _silence_untrained_heads(model: Any) -> None:
+def _silence_untrained_heads(model: COQEForQuintupleExtraction) -> None:
     """Without its loss a head would answer at random. It lets all sentences in, or tags nothing."""
     tagger = model.tagger.requires_grad_(False)
     if not model.config.sentence_loss_weight:
@@ -97,7 +99,7 @@ def _silence_untrained_heads(model: Any) -> None:
     tagger.requires_grad_()
 
 
-def _continued(recipe: Recipe) -> tuple[Any, Any]:
+def _continued(recipe: Recipe) -> tuple[COQEForQuintupleExtraction, Any]:
     source = COQEForQuintupleExtraction.from_pretrained(recipe.start_from)
     model = COQEForQuintupleExtraction(COQEConfig(**source.config.to_dict() | recipe.model))
     weights = source.state_dict()

@@ -9,6 +9,8 @@ from typing import Any
 
 import torch
 
+from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
+
 from .recipe import Recipe
 from .sources import Data
 
@@ -30,7 +32,7 @@ class Checkpoint:
         plan = json.dumps([settings, [vars(pool) for pool in data.train + data.passages], data.dev])
         self.plan = hashlib.sha256(plan.encode()).hexdigest()
 
-    def save(self, progress: Progress, model: Any, optimizer: Any) -> None:
+    def save(self, progress: Progress, model: COQEForQuintupleExtraction, optimizer: Any) -> None:
         state = {"plan": self.plan, "progress": vars(progress)}
         state |= {"model": model.state_dict(), "optimizer": optimizer.state_dict()}
         self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -38,7 +40,7 @@ class Checkpoint:
         torch.save(state, unfinished)
         unfinished.replace(self.path)
 
-    def restore(self, model: Any, optimizer: Any) -> Progress:
+    def restore(self, model: COQEForQuintupleExtraction, optimizer: Any) -> Progress:
         if not self.path.exists():
             return Progress()
         state = torch.load(self.path, map_location="cpu", weights_only=True)

@@ -9,9 +9,10 @@ import torch
 
 from modeling_coqe.alignment import Gold, align
 from modeling_coqe.batching import opinion_markers, token_arrays, word_arrays
+from modeling_coqe.configuration_coqe import COQEConfig
 from modeling_coqe.records import Record
 from modeling_coqe.tagging import ELEMENTS, ROLES, spans_to_tags
-from modeling_coqe.tokenizing import ReviewTokenizer, Span, Window
+from modeling_coqe.tokenizing import ReviewTokenizer, Window, WordSpan
 
 # Fewer distinct shapes mean fewer kernels to compile.
 LENGTH_STEP = 4
@@ -23,7 +24,7 @@ class Example:
     comparative: bool
     quintuples: list[Gold]
 
-    def spans(self, element: int) -> list[Span]:
+    def spans(self, element: int) -> list[WordSpan]:
         return sorted({span for gold in self.quintuples if (span := gold.elements[element])})
 
 
@@ -39,7 +40,7 @@ def make_examples(records: Iterable[Record], tokenize: ReviewTokenizer) -> list[
     return examples
 
 
-def collate(examples: Sequence[Example], config: Any) -> dict[str, Any]:
+def collate(examples: Sequence[Example], config: COQEConfig) -> dict[str, Any]:
     windows = [example.window for example in examples]
     arrays = token_arrays(windows, LENGTH_STEP) | word_arrays(windows, LENGTH_STEP)
     width = arrays["word_mask"].shape[1]
@@ -57,7 +58,7 @@ def collate(examples: Sequence[Example], config: Any) -> dict[str, Any]:
 
 
 def _anchor_labels(
-    examples: Sequence[Example], length: int, width: int, config: Any
+    examples: Sequence[Example], length: int, width: int, config: COQEConfig
 ) -> dict[str, np.ndarray]:
     opinions = [(row, span) for row, example in enumerate(examples) for span in example.spans(-1)]
     # Distributed training needs every weight in every loss, so one weightless anchor stands in.
@@ -79,7 +80,7 @@ def _anchor_labels(
     }
 
 
-def _slot(span: Span | None, width: int, max_words: int) -> int:
+def _slot(span: WordSpan | None, width: int, max_words: int) -> int:
     return (
         width * width if span is None else max(span[0], span[1] - max_words + 1) * width + span[1]
     )

@@ -13,6 +13,7 @@ from tqdm.auto import tqdm
 
 from modeling_coqe.batching import batches_by_length, case_array, token_arrays
 from modeling_coqe.extraction import Extractor
+from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
 from modeling_coqe.records import Record
 from modeling_coqe.tokenizing import ReviewTokenizer, Window
 
@@ -39,7 +40,11 @@ class Lesson:
 
 
 def train_gate(
-    model: Any, extractor: Extractor, data: Data, seed: int, inherited: Thresholds
+    model: COQEForQuintupleExtraction,
+    extractor: Extractor,
+    data: Data,
+    seed: int,
+    inherited: Thresholds,
 ) -> Thresholds:
     """The thresholds that let RECALL of what the model finds in unseen sentences through.
 
@@ -96,7 +101,7 @@ def _holds(window: Window, offsets: Sequence[int]) -> bool:
     return any(start <= offset < end for offset in offsets)
 
 
-def _fit(model: Any, lessons: list[Lesson], rng: random.Random) -> None:
+def _fit(model: COQEForQuintupleExtraction, lessons: list[Lesson], rng: random.Random) -> None:
     optimizer = torch.optim.AdamW(
         model.gate.requires_grad_().parameters(), weight_decay=0.1, fused=True
     )

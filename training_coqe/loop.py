@@ -10,6 +10,8 @@ from accelerate import Accelerator
 from accelerate.utils import DistributedDataParallelKwargs, send_to_device
 from tqdm.auto import tqdm
 
+from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
+
 from .checkpoints import Checkpoint, Progress
 from .epochs import Batch, Epochs
 from .features import collate
@@ -36,7 +38,7 @@ def make_accelerator() -> Accelerator:
     )
 
 
-def make_optimizer(model: Any, recipe: Recipe) -> torch.optim.Optimizer:
+def make_optimizer(model: COQEForQuintupleExtraction, recipe: Recipe) -> torch.optim.Optimizer:
     groups: dict[tuple[float, float], list[Any]] = {}
     for name, weight in model.named_parameters():
         if weight.requires_grad:
@@ -54,7 +56,9 @@ def make_optimizer(model: Any, recipe: Recipe) -> torch.optim.Optimizer:
 
 
 class Loop:
-    def __init__(self, model: Any, recipe: Recipe, accelerator: Accelerator) -> None:
+    def __init__(
+        self, model: COQEForQuintupleExtraction, recipe: Recipe, accelerator: Accelerator
+    ) -> None:
         self.model, self.recipe, self.accelerator = model, recipe, accelerator
         model.to(accelerator.device)
         if accelerator.device.type == "cpu":  # where fused attention has a slow backward pass

@@ -1,7 +1,8 @@
 """The model card, written from what a run measured."""
 
 from collections.abc import Mapping
-from typing import Any
+
+from modeling_coqe.configuration_coqe import COQEConfig
 
 from .recipe import Recipe
 from .sources import Data
@@ -30,6 +31,7 @@ is from Liu, Xia and Yu, *Comparative Opinion Quintuple Extraction from Product 
 ```python
 # pip install transformers torch pytorch-crf opencc regex
 from transformers import pipeline
+from modeling_coqe.configuration_coqe import COQEConfig
 
 extract = pipeline("quintuple-extraction", model=NAME_OR_FOLDER, trust_remote_code=True)
 extract("This kettle is quieter than my old one.")
@@ -62,7 +64,7 @@ these same sentences, so new text will score lower.
 
 
 def model_card(
-    recipe: Recipe, config: Any, data: Data, scores: Scores, seconds: float, hardware: str
+    recipe: Recipe, config: COQEConfig, data: Data, scores: Scores, seconds: float, hardware: str
 ) -> str:
     sources = (f"| {pool.name} | {len(pool.records):,} | {pool.credit} |" for pool in data.train)
     rows = (

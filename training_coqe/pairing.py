@@ -11,7 +11,7 @@ from tqdm.auto import tqdm
 from modeling_coqe.batching import batches_by_length, token_arrays, word_arrays
 from modeling_coqe.cartesian import QuadrupleClassifier
 from modeling_coqe.decoding import cartesian_product
-from modeling_coqe.tokenizing import Span
+from modeling_coqe.tokenizing import WordSpan
 
 from .features import Example
 
@@ -25,7 +25,7 @@ _LEARNING_RATE = 5e-4
 
 def quadruples(
     example: Example,
-    spans: Sequence[Sequence[Span]],
+    spans: Sequence[Sequence[WordSpan]],
     words: torch.Tensor,
     preferences: Sequence[str],
 ) -> Quadruples | None:

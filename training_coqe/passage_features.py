@@ -9,7 +9,7 @@ import numpy as np
 from modeling_coqe.alignment import words_of
 from modeling_coqe.batching import case_array, token_arrays, word_arrays
 from modeling_coqe.records import Record
-from modeling_coqe.tokenizing import ReviewTokenizer, Span, Window
+from modeling_coqe.tokenizing import ReviewTokenizer, Window, WordSpan
 from modeling_coqe.verdicts import CONTINUES_NAME, FORMS, NO_NAME, STARTS_NAME, VERDICT_OUTCOMES
 
 from .features import LENGTH_STEP, as_tensors
@@ -25,12 +25,12 @@ _SAME_CLAUSE = 6
 class GoldName:
     """One product in a window. The dicts are keyed by the index of an outcome."""
 
-    mentions: list[Span]
+    mentions: list[WordSpan]
     own: bool
     fares: dict[int, float] = field(default_factory=dict)
-    cues: dict[int, list[Span]] = field(default_factory=dict)
-    aspects: dict[int, list[Span]] = field(default_factory=dict)
-    against: list[Span] = field(default_factory=list)
+    cues: dict[int, list[WordSpan]] = field(default_factory=dict)
+    aspects: dict[int, list[WordSpan]] = field(default_factory=dict)
+    against: list[WordSpan] = field(default_factory=list)
     """Any of these is a right place to point to."""
     form: int = 0
 
@@ -78,7 +78,7 @@ def _add_verdict(verdict: Record, names: list[GoldName], window: Window) -> None
                 name.against = name.against + others
 
 
-def _spans(offsets: Iterable[Sequence[int]], window: Window) -> list[Span]:
+def _spans(offsets: Iterable[Sequence[int]], window: Window) -> list[WordSpan]:
     found = (words_of({"start": start, "end": end}, window) for start, end in offsets)
     return [span for span in found if span]
 
@@ -116,7 +116,7 @@ def _name_labels(name: GoldName, width: int) -> dict[str, Any]:
     }
 
 
-def _mask(spans: Iterable[Span], width: int) -> np.ndarray:
+def _mask(spans: Iterable[WordSpan], width: int) -> np.ndarray:
     mask = np.zeros(width, dtype=bool)
     for first, last in spans:
         mask[first : last + 1] = True

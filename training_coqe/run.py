@@ -12,6 +12,7 @@ from accelerate.utils import set_seed
 
 from metrics_coqe.scoring import score
 from modeling_coqe.extraction import Extractor
+from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
 from modeling_coqe.records import Record
 from modeling_coqe.torch_network import torch_extractor
 
@@ -38,7 +39,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Run:
-    model: Any
+    model: COQEForQuintupleExtraction
     tokenizer: Any
     data: Data
     accelerator: Accelerator

@@ -9,7 +9,7 @@ import pytest
 from app_coqe.commands.data import build
 from datasets_coqe import download
 from datasets_coqe.corpus import SPLITS, read_corpus
-from datasets_coqe.records import ROLES
+from datasets_coqe.records import ELEMENTS
 from datasets_coqe.statistics import describe
 from metrics_coqe.scoring import exact_quintuple_f1
 
@@ -145,7 +145,7 @@ def test_counts_equal_the_papers(data_dir, name, table_2):
     records = [record for split in SPLITS for record in read_corpus(name, split, data_dir)]
     assert list(describe(records).values()) == table_2
     for record in records:
-        for span in filter(None, (q[role] for q in record["quintuples"] for role in ROLES)):
+        for span in filter(None, (q[role] for q in record["quintuples"] for role in ELEMENTS)):
             assert span["text"] == record["text"][span["start"] : span["end"]] != ""
 
 

@@ -9,7 +9,7 @@ from app_coqe.commands.label import app
 from app_coqe.labelling.annotations import read_export, to_record
 from app_coqe.labelling.tasks import certainty, labelling_config, to_task
 from datasets_coqe.corpus import read_corpus
-from datasets_coqe.records import ROLES, make_span
+from datasets_coqe.records import ELEMENTS, make_span
 
 TEXT = "👨‍🚒A and B\r\nare lighter than C😀"
 
@@ -47,7 +47,7 @@ def test_the_round_trip_loses_nothing():
     choices = [[], [(3, 4)], [(9, 10)], [(3, 4), (9, 10)], [(29, 31)]]
     for row in range(300):
         quintuples = [
-            {role: make_span(TEXT, rng.choice(choices[: 2 + row % 4])) for role in ROLES}
+            {role: make_span(TEXT, rng.choice(choices[: 2 + row % 4])) for role in ELEMENTS}
             | {"opinion": make_span(TEXT, rng.choice([[(16, 23)], [(12, 15), (16, 23)]]))}
             | {"preference": rng.choice(["better", "better", "COM+"])}
             for _ in range(rng.randrange(7))
@@ -67,7 +67,7 @@ def test_the_corpora_survive_the_round_trip(data_dir, name):
 
 
 def test_tasks_fit_the_config_and_count_the_same_in_utf16():
-    quintuple = dict.fromkeys(ROLES, make_span(TEXT, [(29, 31)])) | {
+    quintuple = dict.fromkeys(ELEMENTS, make_span(TEXT, [(29, 31)])) | {
         "preference": 'a<"b',
         "score": 1,
     }
@@ -102,7 +102,7 @@ def test_a_correction_drawn_in_the_editor():
     )
     task["annotations"][0]["updated_at"] = "2026-02-01"
     task["annotations"].append({"result": [], "updated_at": "2026-01-01"})
-    found = [[q[r] and q[r]["text"] for r in ROLES] for q in to_record(task)["quintuples"]]
+    found = [[q[r] and q[r]["text"] for r in ELEMENTS] for q in to_record(task)["quintuples"]]
     assert found == [["A", "C", None, "lighter"], ["B", "C", None, "lighter"]]
 
 

@@ -10,12 +10,12 @@ from metrics_coqe.errors import find_errors
 from metrics_coqe.intervals import bootstrap
 from metrics_coqe.matching import one_to_one
 from metrics_coqe.scoring import count, exact_quintuple_f1, score
-from metrics_coqe.sentences import ROLES, align
+from metrics_coqe.sentences import ELEMENTS, align
 
 
 def quintuple(subject=None, object=None, aspect=None, opinion=(20, 22), preference="better"):
     spans = [s and {"start": s[0], "end": s[1]} for s in (subject, object, aspect, opinion)]
-    return {**dict(zip(ROLES, spans, strict=True)), "preference": preference}
+    return {**dict(zip(ELEMENTS, spans, strict=True)), "preference": preference}
 
 
 def record(*quintuples, **more):
