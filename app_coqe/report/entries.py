@@ -26,7 +26,7 @@ class Review:
     product: str
     voice: str  # Equal texts have one voice, even when they are filed under two products.
     filters: tuple[str, ...]
-    record: dict[str, Any] | None  # kept only if entries or mentions may come of it
+    record: dict[str, Any] | None  # kept only if the review is counted
     date: str = ""  # as the file has it
 
 

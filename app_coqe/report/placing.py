@@ -1,89 +1,90 @@
 """From extraction records to entries: every comparison placed in exactly one section."""
 
 import hashlib
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from rapidfuzz import process
 
+from names_coqe import Catalogue, NameGuesser, Use
+
 from .aspects import Aspects
-from .catalogue import Catalogue
+from .claims import Claim, claims_of
 from .counts import FLIPPED
-from .entries import (
-    HEAD_TO_HEAD,
-    PREVIOUS,
-    UNNAMED_PRODUCT,
-    UNRESOLVED,
-    Entry,
-    Mention,
-    Placed,
-    Product,
-    Review,
-    Side,
-)
-from .evidence import ROLES, Evidence, words_of
-from .names import NameReader
+from .entries import HEAD_TO_HEAD, UNNAMED_PRODUCT, UNRESOLVED, Entry, Placed, Product, Review, Side
+from .evidence import ROLES, Evidence, plain, words_of
+from .mentions import find_mentions
 from .reviews import collect
 from .settings import Settings
-from .sides import Sides, section_of
+from .sides import Sides, Span, section_of
 from .wording import HAN, fold, phrases
-
-OUTCOMES = {"better": "win", "worse": "loss", "equal": "tie"}
-FORMER = re.compile(r"\b(old|older|previous|last|former)\b|以前|之前|原来|上一|老款|旧")
 
 
 def place(
     records: Iterable[dict[str, Any]], settings: Settings, aliases: Mapping[str, Side]
 ) -> Placed:
     """`aliases` lead from folded wordings to a section, or a product as the analyst wrote it."""
-    aspects = Aspects(settings.aspects)
     reviews, columns = collect(records, settings)
-    texts = [review.record["text"] for review in reviews if review.record]
-    chinese = 2 * sum(bool(HAN.search(text)) for text in texts) > len(texts)
     reviews = _one_spelling(reviews)
-    products_of_rows = {review.product for review in reviews}
-    titles = sorted(products_of_rows - {UNNAMED_PRODUCT, ""})
-    catalogue = Catalogue(titles, NameReader(titles, texts, aspects.specific, chinese))
+    titles = sorted({review.product for review in reviews} - {UNNAMED_PRODUCT, ""})
     if settings.product:
-        chosen = _choose(settings.product, titles, catalogue, may_be_new="" in products_of_rows)
+        may_be_new = any(not review.product for review in reviews)
+        chosen = _choose(settings.product, titles, Catalogue(titles, [], []), may_be_new)
+        titles = sorted({*titles, chosen})
         reviews = [
             replace(r, product=chosen)
             if r.product in ("", chosen)
             else replace(r, status="other_product", record=None)
             for r in reviews
         ]
-        if chosen not in titles:
-            titles = sorted([*titles, chosen])
-            catalogue = Catalogue(titles, NameReader(titles, texts, aspects.specific, chinese))
+    counted = [(review, review.record) for review in reviews if review.record]
+    texts = [record["text"] for _, record in counted]
+    names = _names([record for _, record in counted], titles)
+    uses = [
+        Use(plain(name["text"]), review.product, name.get("own", 0))
+        for (review, _), found in zip(counted, names, strict=True)
+        for name in found
+    ]
+    catalogue = Catalogue(titles, uses, texts)
     matched = {
         name: replace(side, product=side.product and catalogue.include(side.product))
         for name, side in aliases.items()
     }
-    sides = Sides(catalogue, matched, aspects.specific)
-    spans = (q[role] for _, _, q in _comparisons(reviews) for role in ROLES[:2] if q[role])
-    catalogue.add_rivals(Counter(map(sides.name, spans)))
-    entries = [_place(*found, sides, aspects, settings) for found in _comparisons(reviews)]
-    names = {*titles, UNNAMED_PRODUCT, *(side.product for e in entries for side in e.sides)} - {""}
-    products = {name: Product(name, catalogue.brand_of.get(name, "")) for name in names}
-    mentions = list(_mentions(entries))
+    read = [
+        (review, Sides(catalogue, matched, review.product, record["text"], found))
+        for (review, record), found in zip(counted, names, strict=True)
+    ]
+    claims = [
+        (review, claim) for review, sides in read for claim in claims_of(review.record or {}, sides)
+    ]
+    aspects = Aspects(settings.aspects)
+    entries = [_place(*one, catalogue, aspects, settings) for one in claims]
+    mentions = list(find_mentions(read, entries, catalogue.brand_of))
+    used = {*titles, UNNAMED_PRODUCT, *(side.product for e in entries for side in e.sides)} - {""}
+    products = {
+        name: Product(catalogue.short_names.get(name, name), catalogue.brand_of.get(name, ""))
+        for name in used
+    }
+    chinese = 2 * sum(bool(HAN.search(text)) for text in texts) > len(texts)
     return Placed(reviews, entries, mentions, products, columns, aspects.chinese, chinese)
 
 
-def _mentions(entries: list[Entry]) -> Iterator[Mention]:
-    for entry in entries:
-        for role, side in zip(ROLES, entry.sides, strict=False):
-            span = entry.evidence.spans.get(role)
-            if span and entry.doubt and side.product not in ("", entry.review.product):
-                yield Mention(entry.review, side, replace(entry.evidence, spans={"object": span}))
+def _names(records: list[dict[str, Any]], titles: list[str]) -> list[list[Span]]:
+    """Each record's names. Where the model has no head for them, they are told by their look."""
+    unread = [one["text"] for one in records if "names" not in one and one.get("quintuples")]
+    guess = NameGuesser(titles, unread)
 
+    def guessed(record: dict[str, Any]) -> list[Span]:
+        spans = (one[role] for one in record["quintuples"] for role in ROLES[:2])
+        found = guess(record["text"], [(span["start"], span["end"]) for span in spans if span])
+        return [{"text": record["text"][a:b], "start": a, "end": b} for a, b in found]
 
-def _comparisons(reviews: list[Review]) -> Iterator[tuple[Review, dict[str, Any], dict[str, Any]]]:
-    for review in reviews:
-        if review.record:
-            yield from ((review, review.record, q) for q in review.record["quintuples"])
+    return [
+        one["names"] if "names" in one else guessed(one) if one.get("quintuples") else []
+        for one in records
+    ]
 
 
 def _one_spelling(reviews: list[Review]) -> list[Review]:
@@ -108,57 +109,51 @@ def _choose(wanted: str, titles: list[str], catalogue: Catalogue, may_be_new: bo
 
 
 def _place(
-    review: Review,
-    record: dict[str, Any],
-    quintuple: dict[str, Any],
-    sides: Sides,
-    aspects: Aspects,
-    settings: Settings,
+    review: Review, claim: Claim, catalogue: Catalogue, aspects: Aspects, settings: Settings
 ) -> Entry:
-    subject, other = both = sides.both(record["text"], quintuple, review.product)
-    section = section_of(subject, other, sides.catalogue)
-    if subject.product and not other.product and FORMER.search(fold(other.typed)):
-        section = PREVIOUS if section == UNRESOLVED else section
-    outcome = quintuple.get("outcome") or OUTCOMES.get(quintuple["preference"])
-    outcome = outcome if outcome in FLIPPED else "difference"
-    if doubt := _doubt(quintuple, section, both, outcome, settings.head_to_head_score):
+    record, (subject, other), outcome = review.record or {}, claim.sides, claim.outcome
+    section = section_of(subject, other, catalogue)
+    if doubt := _doubt(claim, section, "verdicts" in record, settings.head_to_head_score):
         section, product, rival = UNRESOLVED, review.product, ""
     elif not subject.product or other.product == review.product:
         product, rival, outcome = other.product, subject.product, FLIPPED[outcome]
     else:
         product, rival = subject.product, other.product
-    spans = [quintuple[role] or {"text": "", "start": -1} for role in ROLES[:4]]
-    identity = repr([review.voice, *((span["text"], span["start"]) for span in spans)])
-    entry_id = "q" + hashlib.blake2b(identity.encode(), digest_size=6).hexdigest()
-    aspect = aspects.heading(words_of(quintuple, "aspect"), words_of(quintuple, "opinion"))
     return Entry(
-        entry_id,
+        _entry_id(review, claim),
         review,
-        Evidence.of(record, quintuple),
-        both,
+        Evidence.of(record, claim.spans),
+        claim.sides,
         section,
         product,
         rival,
-        aspect,
+        aspects.heading(words_of(claim.spans, "aspect"), words_of(claim.spans, "opinion")),
         outcome,
         doubt,
-        score=quintuple.get("score", 1),
-        preference=quintuple["preference"],
+        claim.form,
+        claim.score,
+        claim.spans["preference"],
     )
 
 
-def _doubt(
-    quintuple: dict[str, Any], section: str, both: tuple[Side, Side], outcome: str, least: float
-) -> str:
+def _entry_id(review: Review, claim: Claim) -> str:
+    spans = [claim.spans[role] or {"text": "", "start": -1} for role in ROLES[:4]]
+    identity = [review.voice, *((span["text"], span["start"]) for span in spans)]
+    # A name may win and lose by the same words. A quintuple has one preference.
+    identity += [claim.outcome] * ("aspects" in claim.spans)
+    return "q" + hashlib.blake2b(repr(identity).encode(), digest_size=6).hexdigest()
+
+
+def _doubt(claim: Claim, section: str, has_verdicts: bool, least: float) -> str:
     if section == UNRESOLVED:
-        if all(side.product for side in both):
+        if all(side.product for side in claim.sides):
             return "one_product"
-        return "unclear_name" if quintuple["object"] else "no_rival"
-    if section != HEAD_TO_HEAD:
-        return ""
-    if quintuple.get("score", 1) < least:
+        return "unclear_name" if claim.spans["object"] or claim.is_verdict else "no_rival"
+    # The verdict head read this name too, and found no winner.
+    is_overruled = has_verdicts and not claim.is_verdict and claim.outcome != "difference"
+    if section == HEAD_TO_HEAD and (claim.score < least or is_overruled):
         return "low_score"
     # The corpora mostly label "bigger" as better, which holds for a screen but not for a camera.
-    about, opinion = (fold(words_of(quintuple, role)) for role in ("aspect", "opinion"))
+    about, opinion = (fold(words_of(claim.spans, role)) for role in ("aspect", "opinion"))
     is_bigger = about in ("", "size", "body") and phrases("bigger").search(opinion)
-    return "no_winner" if is_bigger and outcome == "win" else ""
+    return "no_winner" if is_bigger and claim.outcome == "win" and not claim.is_verdict else ""

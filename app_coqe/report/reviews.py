@@ -13,6 +13,8 @@ from .products import FROM_NAMES, find_column, product_column, product_in_name
 from .settings import Settings
 from .wording import PHRASES, fold
 
+_READ = ("text", "source", "row", "quintuples", "names", "verdicts")
+
 
 def collect(
     records: Iterable[dict[str, Any]], settings: Settings
@@ -30,7 +32,7 @@ def collect(
         status = _status(record, words, (fold(product), voice) in seen)
         seen.add((fold(product), voice))
         values = tuple(_cell(meta.get(find_column(tuple(meta), column))) for column in filters)
-        kept = record if status == "counted" and record.get("quintuples") else None
+        kept = {key: record[key] for key in _READ if key in record} if status == "counted" else None
         date = _cell(meta.get(_column(tuple(meta), "date", settings.date_column)))
         reviews.append(Review(status, product, voice, values, kept, date))
     columns = tuple(dict.fromkeys(column for layout in layouts for column in layout))
@@ -59,7 +61,8 @@ def _status(record: dict[str, Any], words: str, repeated: bool) -> str:
         return "blank"
     if repeated:
         return "duplicate"
-    return "unreadable" if record.get("unreadable") and not record.get("quintuples") else "counted"
+    says_something = record.get("quintuples") or record.get("verdicts")
+    return "unreadable" if record.get("unreadable") and not says_something else "counted"
 
 
 def _cell(value: Any) -> str:

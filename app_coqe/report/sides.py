@@ -4,108 +4,140 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .catalogue import Catalogue
-from .entries import EXPECTATION, FIELD, HEAD_TO_HEAD, UNNAMED_PRODUCT, UNRESOLVED, Side
+from names_coqe import Catalogue
+
+from .entries import EXPECTATION, FIELD, HEAD_TO_HEAD, PREVIOUS, UNNAMED_PRODUCT, UNRESOLVED, Side
 from .evidence import plain, sentence_bounds, words_of
-from .names import Name
 from .wording import fold, phrases
 
+Span = dict[str, Any]
+
 _LEADING = phrases("determiners", "this", "earlier", "field", "unclear").pattern
-LEAD = re.compile(rf"(?:{_LEADING}[ '’]*)+$")
+_LEAD = re.compile(rf"(?:{_LEADING}[ '’]*)+$")
+_REACH = 200
 
 
 @dataclass(frozen=True)
 class Sides:
+    """The sides in one review. `names` are the places where it names something."""
+
     catalogue: Catalogue
     aliases: dict[str, Side]
-    aspect: re.Pattern[str]
+    reviewed: str
+    text: str
+    names: list[Span]
 
-    def name(self, span: dict[str, Any]) -> Name:
-        return self.catalogue.reader.in_phrase(plain(span["text"]))
+    def named(self, span: Span) -> Side:
+        typed = plain(span["text"])
+        if alias := self._alias(span):
+            return alias
+        product = self.catalogue.match(typed, self.reviewed)
+        return Side(product, HEAD_TO_HEAD if product else UNRESOLVED, typed=typed)
 
-    def both(self, text: str, quintuple: dict[str, Any], reviewed: str) -> tuple[Side, Side]:
-        """The subject and the object of a comparison in a review of `reviewed`."""
+    def of_verdict(self, verdict: dict[str, Any]) -> tuple[Side, Side]:
+        """The name that is judged, and what it is set against."""
+        name, reviewed = self.named(verdict["name"]), Side(self.reviewed, inferred=True)
+        against = self.named(verdict["against"]) if verdict["against"] else reviewed
+        if name.product != against.product:
+            return name, against
+        if name.product != self.reviewed:  # two spellings of one rival
+            return name, reviewed
+        # "Faster than my old Lumora", in a review of a Lumora.
+        is_earlier = phrases("earlier").search(self._phrase(verdict["name"]))
+        return (Side(section=PREVIOUS, typed=name.typed) if is_earlier else name), against
+
+    def of_quintuple(self, quintuple: dict[str, Any]) -> tuple[Side, Side]:
+        """The subject and the object."""
         spans = quintuple["subject"], quintuple["object"]
-        subject, other = (span and self._written(text, span, reviewed) for span in spans)
+        subject = spans[0] and self._written(spans[0], is_object=False)
+        other = spans[1] and self._written(spans[1], is_object=True)
         if not quintuple["object"]:
-            other = self._absent_object(text, quintuple, subject, reviewed)
-        # In "the smallest camera I have seen", the object is a kind of thing, if there is one.
-        is_superlative = phrases("superlative").search(fold(words_of(quintuple, "opinion")))
-        if is_superlative and not (other and (other.product or other.section == EXPECTATION)):
-            other = Side(section=FIELD)
-        position = (quintuple["opinion"] or sentence_bounds(text, quintuple))["start"]
+            other = self._absent_object(quintuple, subject)
+        if not (other and (other.product or other.section in (EXPECTATION, FIELD))):
+            other = self._superlative(quintuple) or other
+        position = (quintuple["opinion"] or sentence_bounds(self.text, quintuple))["start"]
         starts = [span["start"] if span else position for span in spans]
         return (
-            subject or self._implied(text[: starts[0]], other, reviewed),
-            other or self._implied(text[: starts[1]], subject, reviewed),
+            subject or self._implied(starts[0], other),
+            other or self._implied(starts[1], subject),
         )
 
-    def _written(self, text: str, span: dict[str, Any], reviewed: str) -> Side | None:
-        """What the words say by themselves. None for words such as "it", which lean on others."""
+    def names_in(self, span: Span | None) -> list[Span]:
+        return [name for name in self.names if span and overlaps(name, span)]
+
+    def _phrase(self, span: Span) -> str:
+        """The words with those that lead up to them, such as "my old"."""
+        before = self.text[max(0, span["start"] - 30) : span["start"]]
+        lead = _LEAD.search(fold(plain(before)))
+        return fold(f"{lead[0] if lead else ''} {plain(span['text'])}")
+
+    def _alias(self, span: Span) -> Side | None:
         typed = plain(span["text"])
-        words = fold(typed)
-        lead = LEAD.search(fold(plain(text[max(0, span["start"] - 30) : span["start"]])))
-        phrase = f"{lead[0]} {words}" if lead else words
-        if alias := next((key for key in (fold(phrase), words) if key in self.aliases), ""):
-            return replace(self.aliases[alias], typed=typed, alias=alias)
-        name = self.name(span)
-        is_plain = name.code or not (lead and phrases("field", "earlier").search(lead[0]))
-        if is_plain and (product := self.catalogue.spelled_out(words)):
-            return Side(product, typed=typed)
-        if not name.code:
-            if phrases("pronouns").fullmatch(words):
-                return None
-            if phrases("expectation").search(words) and not name:
-                return Side(section=EXPECTATION)
-            if phrases("unclear").search(phrase):
-                return Side(section=UNRESOLVED)
-            if phrases("field").search(phrase):
-                return Side(section=FIELD)
-            own = not name or self.catalogue.is_called(reviewed, name)
-            earlier = phrases("earlier").search(phrase) or re.match(r"an? ", phrase)
-            own_brand = name.brand and name.brand == self.catalogue.brand_of.get(reviewed)
-            if (own or own_brand) and not earlier and phrases("this").search(phrase):
-                return Side(reviewed, inferred=True)
-            if not name and not earlier and self._is_part(words, reviewed):
-                return None
-            if own and (earlier or not name):
-                return Side(section=UNRESOLVED, typed=typed)
-            # "The Canon", in a review of a Canon. Without the article it is the brand.
-            if own and (name.words or lead) and self.catalogue.match(name, reviewed) != reviewed:
-                return Side(reviewed, inferred=True)
-        if product := self.catalogue.match(name, reviewed):
-            return Side(product, typed=typed)
-        return Side(section=UNRESOLVED, typed=typed)
+        keys = (self._phrase(span), fold(typed)) if self.aliases else ()
+        key = next((key for key in keys if key in self.aliases), None)
+        return replace(self.aliases[key], typed=typed, alias=key) if key else None
 
-    def _is_part(self, words: str, reviewed: str) -> bool:
-        """Whether the words are only "the camera" or "the battery"."""
-        for known in self.aspect, phrases("things", "determiners", "pronouns"):
-            words = known.sub(" ", words)
-        return all(word in fold(reviewed) or word in ("s", "es") for word in words.split())
-
-    def _absent_object(
-        self, text: str, quintuple: dict[str, Any], subject: Side | None, reviewed: str
-    ) -> Side | None:
-        bounds = sentence_bounds(text, quintuple)
-        opinion = quintuple["opinion"] or bounds
-        nearby = fold(text[max(bounds["start"], opinion["start"] - 8) : opinion["end"] + 30])
-        if re.search(rf"(than|比) ?(i |i'd |i had |我)?{phrases('expectation').pattern}", nearby):
+    def _written(self, span: Span, is_object: bool) -> Side | None:
+        """What the words say by themselves. None for words such as "it", which lean on others."""
+        if alias := self._alias(span):
+            return alias
+        typed, phrase = plain(span["text"]), self._phrase(span)
+        named = {side.product: side for side in map(self.named, self.names_in(span))}
+        has_code = any(character.isdigit() for side in named.values() for character in side.typed)
+        if len(named) > 1 or (phrases("unclear").search(phrase) and not named):
+            return Side(section=UNRESOLVED)
+        if phrases("field").search(phrase) and not has_code:
+            return Side(section=FIELD)
+        if named and (has_code or self.reviewed not in named):
+            return next(iter(named.values()))
+        if phrases("expectation").search(fold(typed)):
             return Side(section=EXPECTATION)
-        # With no product column, a name may well be the reviewed product's own.
-        rival_named = subject and subject.product not in ("", reviewed)
-        return None if rival_named and reviewed != UNNAMED_PRODUCT else Side(section=UNRESOLVED)
+        if phrases("earlier").search(phrase):
+            return Side(section=PREVIOUS, typed=typed)
+        if named or phrases("this").search(phrase):
+            return Side(self.reviewed, inferred=True)
+        # "The pictures are better" speaks of the product. "Better than film" does not.
+        is_own = phrases("pronouns").fullmatch(fold(typed)) or not is_object
+        return (
+            None if is_own and not re.match(r"an? ", phrase) else Side("", UNRESOLVED, typed=typed)
+        )
 
-    def _implied(self, before: str, opposite: Side | None, reviewed: str) -> Side:
+    def _superlative(self, quintuple: dict[str, Any]) -> Side | None:
+        """A bare "Worst purchase" has no field, as "the best I have owned" does."""
+        if not phrases("superlative").search(fold(words_of(quintuple, "opinion"))):
+            return None
+        bounds = sentence_bounds(self.text, quintuple)
+        sentence = fold(self.text[bounds["start"] : bounds["end"]])
+        return Side(section=FIELD if phrases("among").search(sentence) else UNRESOLVED)
+
+    def _absent_object(self, quintuple: dict[str, Any], subject: Side | None) -> Side | None:
+        bounds = sentence_bounds(self.text, quintuple)
+        opinion = quintuple["opinion"] or bounds
+        nearby = fold(self.text[max(bounds["start"], opinion["start"] - 8) : opinion["end"] + 30])
+        for section, kind in ((EXPECTATION, "expectation"), (PREVIOUS, "earlier")):
+            if re.search(rf"(than|比) ?(i |i'd |i had |it |我)?{phrases(kind).pattern}", nearby):
+                return Side(section=section)
+        # With no product column, a name may well be the reviewed product's own.
+        rival_named = subject and subject.product not in ("", self.reviewed)
+        return (
+            None if rival_named and self.reviewed != UNNAMED_PRODUCT else Side(section=UNRESOLVED)
+        )
+
+    def _implied(self, position: int, opposite: Side | None) -> Side:
         """The reviewed product, unless the reviewer was last speaking of a third one."""
-        reader = self.catalogue.reader
-        for word in reversed(reader.split(plain(before[-200:]))):
-            name = reader.in_phrase(word)
-            if fold(word) == "this" or self.catalogue.is_called(reviewed, name):
-                break
-            is_opposite = opposite and self.catalogue.is_called(opposite.product, name)
-            if (name.brand or name.code) and not (is_opposite or name.model.isdigit()):
-                return Side(section=UNRESOLVED)
-        return Side(reviewed, inferred=True)
+        for name in reversed(self.names):
+            if position - _REACH <= name["end"] <= position:
+                product = self.named(name).product
+                since = fold(self.text[name["end"] : position])
+                if product == self.reviewed or phrases("this").search(since):
+                    break
+                if product and product != (opposite and opposite.product):
+                    return Side(section=UNRESOLVED)
+        return Side(self.reviewed, inferred=True)
+
+
+def overlaps(one: Span, other: Span) -> bool:
+    return one["start"] < other["end"] and other["start"] < one["end"]
 
 
 def section_of(subject: Side, other: Side, catalogue: Catalogue) -> str:

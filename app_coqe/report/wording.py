@@ -2,28 +2,16 @@
 
 import re
 import tomllib
-import unicodedata
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from opencc import OpenCC
+from names_coqe.parts import HAN, fold, tidy
+
+__all__ = ["HAN", "fold", "tidy"]
 
 WORDS = Path(__file__).parent / "words"
-HAN = re.compile(r"[\u3400-\u9fff]")
-_SIMPLIFIER = OpenCC("t2s")
-
-
-def tidy(text: str) -> str:
-    """Full-width letters as plain ones, Traditional Chinese as Simplified, single spaces."""
-    text = " ".join(unicodedata.normalize("NFKC", text).split())
-    return _SIMPLIFIER.convert(text) if HAN.search(text) else text
-
-
-@lru_cache(maxsize=50_000)
-def fold(text: str) -> str:
-    return " ".join(re.sub(r"[-_]", " ", tidy(text).casefold()).split())
 
 
 def split_list(entries: str) -> list[str]:
