@@ -1,49 +1,57 @@
-"""Making `score` the chance that a quintuple is exactly right, and choosing its threshold."""
+"""Making `score` the chance that a comparison is real and has the right winner and sides, and
+choosing its threshold."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
 
 from metrics_coqe.scoring import exact_quintuple_f1
-from modeling_coqe.alignment import Gold
 from modeling_coqe.extraction import Extractor
-from modeling_coqe.records import Record
+from modeling_coqe.records import Record, quintuple_record
 from modeling_coqe.settings import log_odds
 
-from .features import make_examples
+from .substance import says_the_same
 
 Pairs = Sequence[tuple[list[Record], list[Record]]]
 """Per dev set, predictions at threshold 0 and their references."""
+Measure = Callable[[list[Record], list[Record]], float]
 
 _MIN_OF_EACH_KIND = 50
 _MIN_QUINTUPLES_TO_RANK = 150
-_THRESHOLDS = (0.0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
+_THRESHOLDS = tuple(step / 20 for step in range(17))
 
 
 def fit_calibration(extractor: Extractor, dev: Iterable[Record]) -> list[float] | None:
     """None if dev holds too few right or wrong quintuples to learn from."""
-    examples = make_examples(dev, extractor.tokenize)
+    windows = [
+        (one, window) for one in dev for window in extractor.tokenize(one["text"], False).windows
+    ]
+    readings = extractor.read([window for _, window in windows])
     evidence, right = [], []
-    for example, reading in zip(
-        examples, extractor.read([e.window for e in examples]), strict=True
-    ):
+    for (record, window), reading in zip(windows, readings, strict=True):
         for candidate in reading or ():
+            found = quintuple_record(record["text"], window, candidate, extractor.settings)
             evidence.append(candidate.evidence)
-            label = extractor.settings.preferences[candidate.preference]
-            right.append(Gold(candidate.elements, label) in example.quintuples)
+            right.append(any(says_the_same(found, gold) for gold in record["quintuples"]))
     if min(sum(right), len(right) - sum(right)) < _MIN_OF_EACH_KIND:
         return None
-    return _logistic_regression(log_odds(np.array(evidence)), np.array(right))
+    return logistic_regression(log_odds(np.array(evidence)), np.array(right))
 
 
-def _logistic_regression(features: np.ndarray, targets: np.ndarray) -> list[float]:
+def logistic_regression(features: np.ndarray, targets: np.ndarray) -> list[float]:
+    """Weights, then a bias. No weight is negative, so that no doubt can raise a score."""
     features = np.column_stack([features, np.ones(len(features))])
-    weights = np.zeros(features.shape[1])
-    for _ in range(20):  # Newton's method, with a unit L2 penalty
-        chances = 1 / (1 + np.exp(-features @ weights))
-        curvature = features.T * (chances * (1 - chances)) @ features + np.eye(len(weights))
-        weights -= np.linalg.solve(curvature, features.T @ (chances - targets) + weights)
-    return weights.round(4).tolist()
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = features @ weights
+        value = np.logaddexp(0, logits).sum() - logits @ targets + weights @ weights / 2
+        return value, features.T @ (expit(logits) - targets) + weights
+
+    bounds = [(0, None)] * (features.shape[1] - 1) + [(None, None)]
+    fitted = minimize(loss, np.zeros(features.shape[1]), jac=True, bounds=bounds)
+    return fitted.x.round(4).tolist()
 
 
 def is_large(pairs: Pairs) -> bool:
@@ -62,9 +70,9 @@ def _count(records: list[Record]) -> int:
     return sum(len(record["quintuples"]) for record in records)
 
 
-def best_threshold(pairs: Pairs) -> float:
+def best_threshold(pairs: Pairs, measure: Measure = exact_quintuple_f1) -> float:
     def total_f1(threshold: float) -> float:
-        return sum(exact_quintuple_f1(above(found, threshold), gold) for found, gold in pairs)
+        return sum(measure(above(found, threshold), gold) for found, gold in pairs)
 
     return max(_THRESHOLDS, key=total_f1)
 

@@ -24,10 +24,12 @@ from .features import make_examples
 from .gate_training import train_gate
 from .loop import Loop, make_accelerator
 from .model_card import Scores, model_card
+from .own_answers import own_answers
 from .pairing import fit_classifiers, stage_one_quadruples
 from .passage_scoring import verdict_scores
 from .recipe import Recipe
 from .sources import Data
+from .substance import substance_f1
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,9 @@ class Run:
     def review_scores(self) -> dict[str, float]:
         figures = {}
         if gold := self.data.dev_reviews:
-            figures["binary quintuple F1"] = score(self.predict(gold), gold)["binary_quintuple_f1"]
+            found = self.predict(gold, 0)
+            threshold = best_threshold([(found, gold)], substance_f1)
+            figures["quintuple F1 in substance"] = substance_f1(above(found, threshold), gold)
         if self.data.dev_passages:
             with self.accelerator.autocast():
                 verdicts = verdict_scores(self.extractor(), self.data.dev_passages)
@@ -97,6 +101,8 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
     config = run.model.config
     inherited = config.gate_threshold, config.verdict_gate_threshold
     config.gate_threshold = config.verdict_gate_threshold = None
+    if config.verdicts and recipe.start_from and not data.passages:
+        data = replace(data, passages=[own_answers(run.extractor(), data)])
     loop = Loop(run.model, recipe, accelerator)
     before = run.dev_scores() if recipe.start_from else None
     progress = loop.run(Epochs(data, recipe, run.extractor().tokenize), run.judge, checkpoint)
@@ -127,11 +133,16 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
 
 
 def _calibrate(run: Run, recipe: Recipe) -> None:
-    config = run.model.config
+    """On real reviews where there are some, because half of a corpus compares and they do not."""
+    config, reviews = run.model.config, run.data.dev_reviews
     with run.accelerator.autocast():
-        calibration = fit_calibration(run.extractor(), chain(*run.data.dev.values()))
+        calibration = fit_calibration(run.extractor(), reviews or chain(*run.data.dev.values()))
     config.calibration = calibration or config.calibration
-    if "threshold" not in recipe.model:
+    if "threshold" in recipe.model:
+        return
+    if reviews:
+        config.threshold = best_threshold([(run.predict(reviews, 0), reviews)], substance_f1)
+    else:
         pairs = run.candidates()
         config.threshold = (
             best_threshold(pairs) if is_large(pairs) else audible_threshold(pairs, config.threshold)

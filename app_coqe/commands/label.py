@@ -54,7 +54,9 @@ def export_tasks(
         threshold = extractor.settings.threshold if threshold is None else threshold
         reviews = read_reviews(files, text_column, encoding)
         records = _worth_labelling(predict(partial(extractor, threshold=0), reviews), summary)
-        chosen = heapq.nsmallest(limit or sys.maxsize, records, key=certainty)
+        chosen = heapq.nsmallest(
+            limit or sys.maxsize, records, key=partial(certainty, threshold=threshold)
+        )
         if not chosen:
             summary.show()
             raise ValueError("there is no review to label")

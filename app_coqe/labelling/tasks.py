@@ -45,9 +45,18 @@ def shown(text: str) -> str:
     return re.sub("[\0\U00010000-\U0010ffff]", "□", text)
 
 
-def certainty(record: Record) -> float:
-    """How sure the model is of its closest call, whether it leans to yes or to no."""
-    return min((max(q["score"], 1 - q["score"]) for q in record["quintuples"]), default=1.0)
+def certainty(record: Record, threshold: float) -> float:
+    """How far the model's closest call is from the threshold: 0.5 on it, and 1 at either end."""
+    scores = [quintuple["score"] for quintuple in record["quintuples"]]
+    # A comparative verdict with no quintuple is most likely a quintuple that was missed.
+    forms = {verdict["form"] for verdict in record.get("verdicts", ())}
+    if "comparative" in forms and max(scores, default=-1) < threshold:
+        return 0.5
+    gaps = (
+        (score - threshold) / max(1e-9, 1 - threshold if score >= threshold else threshold)
+        for score in scores
+    )
+    return 0.5 + min(map(abs, gaps), default=1.0) / 2
 
 
 def to_task(record: Record, threshold: float) -> Record:
@@ -56,7 +65,7 @@ def to_task(record: Record, threshold: float) -> Record:
     data = {"text": record["text"], "shown": shown(record["text"])}
     prediction = {
         "model_version": "coqe",
-        "score": round(certainty(record), 3),
+        "score": round(certainty(record, threshold), 3),
         "result": _results(kept, data["shown"]),
     }
     data |= {key: record[key] for key in CARRIED if key in record}

@@ -86,7 +86,9 @@ def test_tasks_fit_the_config_and_count_the_same_in_utf16():
 
 def test_a_near_miss_lowers_the_certainty_and_is_not_filled_in():
     record = {"text": TEXT, "quintuples": [{"score": 0.4}]}
-    assert certainty(record) == 0.6 < certainty({"quintuples": []})
+    assert certainty(record, 0.5) == pytest.approx(0.6)
+    assert certainty(record, 0.4) == 0.5 < certainty({"quintuples": []}, 0.4)
+    assert certainty({"quintuples": [], "verdicts": [{"form": "comparative"}]}, 0.4) == 0.5
     assert to_task(record, 0.5)["predictions"][0]["result"] == []
 
 
