@@ -18,8 +18,8 @@ from datasets_coqe.corpus import read_corpus
 from runtime_coqe import load_extractor
 from runtime_coqe.folders import SHIPPED
 
-from .common import REVIEW_FILES, ROOT, held_out, table
-from .timing import COQE, CountedNetwork, baseline_seconds, int8_rate, process, seconds
+from .common import COQE, REVIEW_FILES, ROOT, held_out, table
+from .timing import CountedNetwork, baseline_seconds, int8_rate, process, seconds
 from .training_speed import training
 
 Rows = Iterator[Sequence[object]]

@@ -19,7 +19,6 @@ from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
 from modeling_coqe.sentences import split_sentences
 from runtime_coqe.onnx_network import onnxruntime
 
-COQE = str(Path(sys.executable).with_name("coqe"))
 BASELINES = {"English": "google-bert/bert-base-uncased", "Chinese": "google-bert/bert-base-chinese"}
 _SAMPLED_BATCHES = 12
 # A small parent, because a child's peak memory starts from that of the process that forked it.
