@@ -15,8 +15,8 @@ from datasets_coqe.corpus import read_corpus
 from runtime_coqe import load_extractor
 
 from .accuracy import f1
-from .common import table
-from .timing import COQE, process
+from .common import COQE, table
+from .timing import process
 
 SIZES = (100, 250, 500)
 

@@ -11,6 +11,10 @@ from .titles import Fit, Title, short_names
 
 # Above this, the model is sure enough that a name which no title has is the reviewed product's.
 _OWN = 0.6
+# A brand or a line: the "Nikon" of "Nikon D70", the 星河 of "星河C1".
+_BEFORE_CODE = re.compile(
+    rf"[A-Za-z]{{4,}}(?= [A-Za-z]+-?\d)|{HAN.pattern}{{2,4}}(?= ?[A-Za-z]+\d)"
+)
 _GENERIC = 10
 """A word that ends a name is a plain noun if the reviews have it this many times as often."""
 
@@ -102,6 +106,9 @@ class Catalogue:
         for name in names:
             if name.key in openings and not name.has_code and not self._listed.fitting(name):
                 self._brands.setdefault(name.key, name.text)
+        for opening in sorted({found[0] for n in names if (found := _BEFORE_CODE.match(n.text))}):
+            if not self._listed.fitting(split(opening)) and not self._leading_brand(split(opening)):
+                self._brands[split(opening).key] = _capitalised(split(opening))
         for name in sorted(names, key=lambda n: (-len(n.parts), -names[n], n.text)):
             if self._leading_brand(name) and name.has_code and not self._find(name, ""):
                 self._add_rival(name, self._leading_brand(name))
@@ -180,7 +187,9 @@ class Catalogue:
         if leading := self._leading_brand(name):
             return leading
         own, series = self.brand_of.get(reviewed, ""), _own_series(name)
-        makers = {self.brand_of[title.product] for title in self._listed.fitting(name)}
+        line = _BEFORE_CODE.match(name.text)
+        fitting = self._listed.fitting(name) or self._listed.fitting(split(line[0] if line else ""))
+        makers = {self.brand_of[title.product] for title in fitting}
         kin = self._series.get(series, set())
         if own and (own in kin or name.key.isdigit()):
             return own
