@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from datasets_coqe.records import Record, make_span
@@ -92,7 +92,9 @@ class StructureFinder:
             from .chunking import chunk  # NLTK is slow to import
 
             labelling = chunk(tokens)
-        markers = [index for index, tag in enumerate(labelling.tags) if tag == "BI"]
+        # A marker that another follows at once has no object and no result to look for.
+        pairs = enumerate(pairwise(labelling.tags))
+        markers = [index for index, (tag, following) in pairs if tag == "BI" != following]
         structures = [assemble(tokens, labelling.tags, marker) for marker in markers]
         return Analysis(structures, labelling.trace)
 

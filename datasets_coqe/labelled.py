@@ -31,6 +31,8 @@ def build_records(
     for number, row in rows:
         # Of two columns that differ only in case, the first is ours and the second the user's.
         cells = {column.strip().lower(): cell for column, cell in reversed(row.items())}
+        if cells.keys() >= {"against", "evidence"} and "opinion" not in cells:
+            continue  # a workbook from `coqe extract` has its verdicts on a second sheet
         record, problems = _read_row(cells, labels)
         for problem in dict.fromkeys(problems):
             faults.setdefault(problem, []).append(number)

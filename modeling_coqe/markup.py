@@ -6,12 +6,15 @@ from bisect import bisect_right
 
 _BLOCK_TAGS = "blockquote|body|br|div|h[1-6]|hr|html|li|ol|p|pre|table|tbody|td|th|tr|ul"
 _INLINE_TAGS = "a|b|big|center|code|em|font|i|img|mark|small|span|strong|sub|sup|u"
-_ATTRIBUTES = r"(?:\s+[\w:-]+\s*=[^<>]{0,2000})?\s*/?"
+# Nothing is given back, and no tag runs past the start of another, so the time stays linear.
+_ATTRIBUTES = r"(?:\s++[\w:-]++\s*+=[^<>]{0,2000}+)?\s*+/?"
+_ESCAPED_ATTRIBUTES = r"(?:\s++[\w:-]++\s*+=(?:[^<>&]|&(?![lg]t;)){0,2000}+)?\s*+/?"
 # Scrapers often leave a line break as its two characters. "C:\new" has none.
 _ESCAPED_BREAK = r"(?:\\r)?\\n(?-i:(?![a-z]))"
 # Only known tags count: "price <b and c> d" and "<mask>" are text.
 _MARKUP = re.compile(
-    rf"(?P<block>(?:<|&lt;)/?(?:{_BLOCK_TAGS}){_ATTRIBUTES}(?:>|&gt;)|{_ESCAPED_BREAK})"
+    rf"(?P<block></?(?:{_BLOCK_TAGS}){_ATTRIBUTES}>"
+    rf"|(?:<|&lt;)/?(?:{_BLOCK_TAGS}){_ESCAPED_ATTRIBUTES}(?:>|&gt;)|{_ESCAPED_BREAK})"
     rf"|</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>"
     r"|(?P<entity>&(?:amp;)?(?:#\d{1,7}|#x[\da-f]{1,6}|[a-z]\w{1,9});)"
     "|[\u00ad\u200b\u2060\ufeff]",

@@ -66,12 +66,12 @@ def extract(
         typer.echo(describe(job.factory()([checked_text(text)])[0]))
         return
 
-    from app_coqe.files.results import JSONL_SUFFIXES, TABLE_WRITERS
+    from app_coqe.files.results import JSONL_SUFFIXES, TABLE_SUFFIXES
     from app_coqe.files.reviews import read_reviews
     from app_coqe.runs.runner import run
 
     typed = [{"row": 0, "source": "--text", "text": checked_text(text or ""), "meta": {}}]
     reviews = read_reviews(files, text_column, encoding) if files else typed
-    summary = run(job, reviews, output, files or (), overwrite, [*JSONL_SUFFIXES, *TABLE_WRITERS])
+    summary = run(job, reviews, output, files or (), overwrite, [*JSONL_SUFFIXES, *TABLE_SUFFIXES])
     summary.show()
     raise typer.Exit(summary.exit_code)

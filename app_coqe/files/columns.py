@@ -4,17 +4,27 @@ import re
 from collections.abc import Sequence
 
 _REVIEW_NAME = re.compile(
-    r"(customer|user|product|full)?reviews?(text|body|content|comment)?"
-    r"|(用户|买家|商品|客户)?(评论|評論|点评)(内容|內容|正文|文本|详情)?|评价(内容|正文|详情)"
+    r"(customer|user|product|full)?reviews?(list)?(text|body|content|comment)?"
+    r"|(用户|买家|商品|客户)?(评论|評論|点评)(内容|內容|正文|文本|详情)?"
+    r"|(用户|买家|客户|初次|首次)(评价|評價)(内容|內容)?|(评价|評價|初评)(内容|內容|正文|详情)|初评"
 )
 _TEXT_NAME = re.compile(
     r"(text|body|content|comment|feedback|sentence)s?(text|body|content)?"
     r"|评价|評價|内容|內容|正文|文本|句子|留言|口碑"
 )
+_NOT_BY_REVIEWER = re.compile(
+    r"repl(y|ies)|response|seller|merchant|developer|回复|回覆|回评|商家|卖家|店家|掌柜|客服"
+)
 # These are often as wordy as a review, and are not one.
 _OTHER_NAME = re.compile(
-    r"(title|name|product|item|model|category|description|address|reply|response|useragent"
-    r"|标题|名称|商品|产品|型号|车型|描述|地址|回复)$"
+    r"(title|headline|name|product|item|model|category|description|about|address|useragent"
+    rf"|标题|名称|商品|产品|型号|车型|描述|简介|地址)$|{_NOT_BY_REVIEWER.pattern}"
+)
+_HEADING = re.compile(
+    r"(user|customer|review|reviewer|product|item)?"
+    r"(id|name|title|date|time|rating|stars|score|product|item|model|brand|app|author|user|pros|cons)"
+    r"|(用户|买家|商品|产品|评论|评价)?(名称|标题|型号|编号|日期|时间)"
+    r"|商品|产品|车型|品牌|序号|评分|星级|用户名?|昵称|优点|缺点"
 )
 _VALUE = re.compile(r"[+$€£¥-]?\d[\d\s.,:/+%TZ年月日-]*|https?://\S+")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
@@ -29,6 +39,11 @@ def _key(name: str) -> str:
 def names_reviews(name: str, wanted: Sequence[str] = ()) -> bool:
     key = _key(name)
     return bool(_REVIEW_NAME.fullmatch(key) or _TEXT_NAME.fullmatch(key) or _find(wanted, [name]))
+
+
+def is_heading(cell: str) -> bool:
+    """Whether the cell is a usual name for a column."""
+    return bool(_HEADING.fullmatch(_key(cell)) or names_reviews(cell))
 
 
 def is_value(cell: str) -> bool:
@@ -58,25 +73,36 @@ def review_columns(sample: dict[str, list], wanted: Sequence[str]) -> list[str]:
     if wanted:
         found = _find(wanted, list(sample))
         return [found] if found else []
-    words = {name: sum(map(count_words, cells)) for name, cells in sample.items()}
-    prose = [name for name, cells in sample.items() if any(map(is_prose, cells))]
+    # A stock reply or a blurb counts once, however many rows repeat it.
+    texts = {name: {c for c in cells if isinstance(c, str)} for name, cells in sample.items()}
+    words = {name: sum(map(count_words, cells)) for name, cells in texts.items()}
+    prose = [name for name, cells in texts.items() if any(map(is_prose, cells))]
     # A "review" column of numbers is a rating or a count.
     usable = [name for name, cells in sample.items() if words[name] or not any(cells)]
-    reviews = [name for name in usable if _REVIEW_NAME.fullmatch(_key(name))]
-    texts = [name for name in usable if _TEXT_NAME.fullmatch(_key(name))]
+    reviews = [name for name in usable if _is_called(name, _REVIEW_NAME)]
+    others = [name for name in usable if name not in reviews and _is_called(name, _TEXT_NAME)]
     candidates = (
-        [name for name in reviews + texts if name in prose]
+        [name for name in reviews + others if name in prose]
         or [name for name in reviews if words[name]]
         or [name for name in prose if not _OTHER_NAME.search(_key(name))]
         or reviews
-        or texts
+        or others
         or [name for name in sample if len(sample) == 1 and words[name]]
     )
     if len(candidates) < 2:
         return candidates
     first, second, *_ = sorted(candidates, key=lambda name: -words[name])
-    if second in reviews:  # a long reply or comment does not outrank what is called the review
-        is_obvious = first in reviews and words[first] >= CLEARLY_LONGER * words[second]
-    else:
-        is_obvious = first in reviews or words[first] >= CLEARLY_LONGER * words[second]
+    is_longer = words[first] >= CLEARLY_LONGER * words[second]
+    if first in reviews:
+        is_obvious = is_longer or second not in reviews
+    else:  # length alone does not tell reviews from replies, only from names and labels
+        is_terse = words[second] < PROSE_WORDS * sum(map(bool, texts[second]))
+        is_obvious = is_longer and is_terse and second not in reviews
     return [first] if is_obvious else candidates
+
+
+def _is_called(name: str, pattern: re.Pattern[str]) -> bool:
+    """`data.reviews.text` is called both `text` and `reviews text`, but `reply.text` is neither."""
+    *parents, last = name.split(".")
+    keys = map(_key, [name, last, "".join(parents[-1:]) + last])
+    return any(map(pattern.fullmatch, keys)) and not _NOT_BY_REVIEWER.search(_key(name))

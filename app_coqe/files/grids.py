@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import chain, count, islice, repeat, takewhile
 from statistics import median_high
 
-from app_coqe.files.columns import is_prose, is_value, names_reviews
+from app_coqe.files.columns import is_heading, is_prose, is_value, names_reviews
 from app_coqe.files.rows import Row
 
 HEAD_ROWS = 60
@@ -39,6 +39,15 @@ class Line:
 
 def find_header(head: list[Line], wanted: Sequence[str]) -> Line | None:
     """The line that names the columns, below any title, export details or group names."""
+    header = _likely_header(head, wanted)
+    if header and not header.names_reviews(wanted):
+        # To ask for `column 2`, where the line has a word, is to say that it is no header.
+        numbered = (f"column {n}" for n, cell in enumerate(header.cells, 1) if str(cell).strip())
+        return header if set(wanted).isdisjoint(numbered) else None
+    return header
+
+
+def _likely_header(head: list[Line], wanted: Sequence[str]) -> Line | None:
     lines = [line for line in head if not line.is_blank]
     if not lines:
         return None
@@ -71,9 +80,11 @@ def _is_labels(line: Line) -> bool:
 
 
 def _is_wordy_header(line: Line, below: list[Line]) -> bool:
-    """Whether it is a survey's header: whole questions, or words above a column of numbers."""
+    """Whether it has a usual heading, whole questions, or words above a column of numbers."""
     if any(map(is_value, line.filled)):
         return False
+    if any(map(is_heading, line.filled)):
+        return True
     if all(cell.endswith(("?", "？")) for cell in line.filled if is_prose(cell)):
         return len(line.filled) > 1
     columns = zip(line.cells, *(other.cells for other in below), strict=False)

@@ -7,6 +7,7 @@ from itertools import chain, count, islice
 from typing import Any, TextIO
 
 from app_coqe.files.columns import names_reviews
+from app_coqe.files.nesting import MAX_DEPTH, is_too_deep
 from app_coqe.files.rows import Row
 
 BLOCK_CHARACTERS = 1 << 16
@@ -38,7 +39,11 @@ def read_json(text: TextIO, start: str, *, is_lines: bool) -> Iterator[Row]:
 def _row(number: int, item: Any) -> Row:
     if isinstance(item, list):
         return Row(number, {}, f"item {number} is a list, where an object or a text belongs")
-    return Row(number, item if isinstance(item, dict) else {"text": item})
+    if not isinstance(item, dict):
+        return Row(number, {"text": item})
+    if is_too_deep(item):
+        return Row(number, {}, f"item {number} is nested more than {MAX_DEPTH} deep")
+    return Row(number, item)
 
 
 def _lines(text: TextIO) -> Iterator[Row]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 MAX_DEPTH = 100
+ABSENT = object()  # the value of a field that a row does not have
 
 
 def is_too_deep(value: Any) -> bool:
@@ -42,7 +43,7 @@ def take(cells: dict[str, Any], column: str) -> Iterator[tuple[Any, dict[str, An
     """Each value of `column`, with the cells around it. A list of reviews gives several."""
     name = column if column in cells else _parent(cells, column)
     if name is None:
-        yield None, cells
+        yield ABSENT, cells
         return
     others = {key: cell for key, cell in cells.items() if key != name}
     for item in _items(name, cells[name]):
@@ -52,7 +53,7 @@ def take(cells: dict[str, Any], column: str) -> Iterator[tuple[Any, dict[str, An
             for value, rest in take(item, column[len(name) + 1 :]):
                 yield value, others | {name: rest} if rest else others
         else:
-            yield None, others | {name: item}
+            yield ABSENT, others | {name: item}
 
 
 def _parent(cells: dict[str, Any], column: str) -> str | None:
@@ -64,4 +65,4 @@ def _items(name: str, cell: Any) -> list:
     if not isinstance(cell, list):
         return [cell]
     is_plural = name.lower().endswith(("s", "list")) or not name.isascii()
-    return cell if is_plural or all(isinstance(item, dict) for item in cell) else [cell]
+    return cell if is_plural or any(isinstance(item, dict) for item in cell) else [cell]

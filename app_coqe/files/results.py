@@ -1,19 +1,24 @@
-"""Results as JSON Lines, and as tables with one row per quintuple."""
+"""Results as JSON Lines, and as tables with one row per quintuple or per verdict."""
 
 import csv
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from app_coqe.files.workbook import write_workbook
-from app_coqe.terminal import ELEMENTS
+from app_coqe.terminal import ELEMENTS, verdict_fields
 
 JSONL_SUFFIXES = (".jsonl", ".ndjson")
 COLUMNS = ("source", "row", *ELEMENTS, "preference", "score", "sentence")
-_RESERVED = {*COLUMNS, "outcome", "extent"}
+VERDICT_COLUMNS = (
+    *("source", "row", "name", "outcome", "against"),
+    *("aspects", "cue", "form", "score", "evidence"),
+)
+_OPTIONAL = ("extent", "outcome")
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 # JSON allows these raw, but terminals obey them and some readers end a line at them.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -45,26 +50,79 @@ def quintuple_rows(records: Iterable[dict]) -> Iterator[dict]:
                 row["outcome"] = quintuple["outcome"]
             if "extent" in quintuple:
                 row["extent"] = _text(quintuple["extent"])
-            for name, cell in record["meta"].items():
-                is_taken = name in _RESERVED or name.startswith("meta.")
-                row[f"meta.{name}" if is_taken else name] = cell
-            yield row
+            yield row | _meta(record, (*COLUMNS, *_OPTIONAL))
+
+
+def verdict_rows(records: Iterable[dict]) -> Iterator[dict]:
+    for record in records:
+        for verdict in record.get("verdicts", ()):
+            evidence = verdict["evidence"]
+            row = {"source": record["source"], "row": record["row"], **verdict_fields(verdict)}
+            row["score"] = verdict["score"]
+            row["evidence"] = record["text"][evidence["start"] : evidence["end"]]
+            yield row | _meta(record, VERDICT_COLUMNS)
 
 
 def _text(span: dict | None) -> str | None:
     return span["text"] if span else None
 
 
-def write_quintuples(records: Path, path: Path, suffix: str) -> None:
-    """Turn a JSONL result into a table of the kind that `suffix` names."""
-    columns: Columns = {name: set() for name in COLUMNS} | {"row": {int}, "score": {float}}
-    for row in quintuple_rows(read_records(records)):
+def _meta(record: dict, taken: Collection[str]) -> dict:
+    return {
+        f"meta.{name}" if name in taken or name.startswith("meta.") else name: cell
+        for name, cell in record["meta"].items()
+    }
+
+
+@dataclass(frozen=True)
+class _Table:
+    rows: Iterator[dict]
+    columns: Columns
+
+
+def _table(
+    records: Path, rows: Callable[[Iterable[dict]], Iterator[dict]], first: tuple[str, ...]
+) -> _Table:
+    columns: Columns = {name: set() for name in first} | {"row": {int}, "score": {float}}
+    for row in rows(read_records(records)):
         for name, cell in row.items():
             is_huge = isinstance(cell, int) and abs(cell) >= 2**53
             columns.setdefault(name, set()).add(str if is_huge else type(cell))
-    order = [*COLUMNS[:-1], *sorted(columns.keys() & _RESERVED - set(COLUMNS)), *columns]
-    columns = {name: columns[name] - {type(None)} for name in order}
-    TABLE_WRITERS[suffix](path, quintuple_rows(read_records(records)), columns)
+    optional = [name for name in _OPTIONAL if name in columns and first == COLUMNS]
+    order = [*first[:-1], *optional, *columns]
+    return _Table(rows(read_records(records)), {n: columns[n] - {type(None)} for n in order})
+
+
+def verdicts_file(output: Path) -> Path | None:
+    """Where the verdicts go, for a format that holds one table a file."""
+    is_flat = output.suffix.lower() in _FLAT_WRITERS
+    return output.with_suffix(f".verdicts{output.suffix}") if is_flat else None
+
+
+def write_quintuples(records: Path, path: Path, suffix: str) -> None:
+    """Turn a JSONL result into a table of the kind that `suffix` names.
+
+    A workbook gets the verdicts too, on a second sheet.
+    """
+    table = _table(records, quintuple_rows, COLUMNS)
+    if suffix in _FLAT_WRITERS:
+        _FLAT_WRITERS[suffix](path, table.rows, table.columns)
+        return
+    tables = {"Quintuples": table}
+    if has_verdicts(records):
+        tables["Verdicts"] = _table(records, verdict_rows, VERDICT_COLUMNS)
+    sheets = {name: table.rows for name, table in tables.items()}
+    write_workbook(path, sheets, {name: table.columns for name, table in tables.items()})
+
+
+def write_verdicts(records: Path, path: Path, suffix: str) -> None:
+    table = _table(records, verdict_rows, VERDICT_COLUMNS)
+    _FLAT_WRITERS[suffix](path, table.rows, table.columns)
+
+
+def has_verdicts(records: Path) -> bool:
+    """Whether the model that made the result gives verdicts at all."""
+    return "verdicts" in next(read_records(records), {})
 
 
 def _as_text(cell: Any) -> str | None:
@@ -102,9 +160,9 @@ def _write_parquet(path: Path, rows: Iterator[dict], columns: Columns) -> None:
             writer.write_table(pyarrow.table(cells | texts, schema=schema))
 
 
-TABLE_WRITERS: dict[str, Callable[[Path, Iterator[dict], Columns], None]] = {
+_FLAT_WRITERS: dict[str, Callable[[Path, Iterator[dict], Columns], None]] = {
     ".csv": _write_csv,
     ".tsv": lambda path, rows, columns: _write_csv(path, rows, columns, "\t"),
-    ".xlsx": lambda path, rows, columns: write_workbook(path, {"Quintuples": rows}, list(columns)),
     ".parquet": _write_parquet,
 }
+TABLE_SUFFIXES = (".xlsx", *_FLAT_WRITERS)

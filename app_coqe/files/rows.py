@@ -23,6 +23,8 @@ class Table:
     rows: Iterator[Row]
     sheet: str | None = None  # named only in a workbook with several
     is_plain_text: bool = False
+    is_grid: bool = False  # its header was told from its rows, and not declared as in JSON
+    hidden: str | None = None  # what was left out because the spreadsheet hides it
 
 
 def as_json(value: Any) -> Any:

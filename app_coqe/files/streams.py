@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import io
+import re
 import shutil
 import sys
 import tempfile
@@ -12,8 +13,20 @@ from pathlib import Path
 from typing import IO, Any, TextIO
 
 STANDARD_INPUT = Path("-")
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030", "big5", "cp1252"]
+ENCODINGS = ["utf-8", "gb18030", "big5", "cp1252"]
+MIN_CONFIDENCE = 0.05
+BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",  # it starts with the mark of UTF-16
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+SAMPLE_BYTES = 200_000
 BLOCK_BYTES = 1 << 15
+UNDECODED = "\udcff"
+# Python's own surrogateescape gives up on half a character of UTF-16.
+codecs.register_error("coqe-mark", lambda error: (UNDECODED, error.end))
 
 
 @contextmanager
@@ -31,34 +44,70 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         yield stream
 
 
-def first_bytes(stream: IO[bytes]) -> bytes:
+def first_bytes(stream: IO[bytes], count: int = 8) -> bytes:
     stream.seek(0)
-    start = stream.read(8)
+    start = stream.read(count)
     stream.seek(0)
     return start
 
 
 def open_text(stream: IO[bytes], encoding: str | None) -> TextIO:
-    """The stream as text. A byte that does not decode becomes a surrogate, which marks its row."""
-    encoding = encoding or _detect(stream)
+    """The stream as text. What does not decode becomes `UNDECODED`, which marks its row."""
     try:
-        if codecs.lookup(encoding).name == "utf-8":
-            encoding = "utf-8-sig"
-        return io.TextIOWrapper(stream, encoding, errors="surrogateescape", newline="")
+        "".encode(encoding or "utf-8")
     except LookupError:
         raise ValueError(f"--encoding {encoding} is unknown; try utf-8, gbk or cp1252") from None
+    start = first_bytes(stream)
+    declared = (name for mark, name in BYTE_ORDER_MARKS.items() if start.startswith(mark))
+    chosen = next(declared, None)
+    if not (chosen or encoding) and (order := _utf16_order(stream)):
+        raise ValueError(f"it looks like UTF-16 with no BOM; add --encoding utf-16-{order}")
+    chosen = chosen or _choose(_sample(stream), encoding)
+    return io.TextIOWrapper(stream, chosen, errors="coqe-mark", newline="")
 
 
-def _detect(stream: IO[bytes]) -> str:
-    import chardet
+def _utf16_order(stream: IO[bytes]) -> str | None:
+    """Each line break, digit and Latin letter of UTF-16 has a zero byte on the same side."""
+    start = first_bytes(stream, 4096)
+    big, little = start[::2].count(0), start[1::2].count(0)
+    if max(big, little) <= max(1, len(start) / 100, 2 * min(big, little)):
+        return None
+    return "be" if big > little else "le"
 
-    # Only lines beyond ASCII tell encodings apart, and the first of them may come late.
+
+def _sample(stream: IO[bytes]) -> bytes:
+    """Only lines beyond ASCII tell encodings apart, and the first of them may come late."""
     sample = bytearray()
-    while len(sample) <= chardet.DEFAULT_MAX_BYTES and (block := stream.read(BLOCK_BYTES)):
+    while len(sample) <= SAMPLE_BYTES and (block := stream.read(BLOCK_BYTES)):
         lines = (block + stream.readline(BLOCK_BYTES)).splitlines(keepends=True)
         sample += b"".join(line for line in lines if not line.isascii())
     stream.seek(0)
-    found = chardet.detect(sample, include_encodings=ENCODINGS, no_match_encoding=None)
-    if not found["encoding"]:
-        raise ValueError("it is not text in a known encoding; name one with --encoding")
+    return bytes(sample)
+
+
+def _choose(sample: bytes, named: str | None) -> str:
+    if not sample:
+        return named or "utf-8"
+    import chardet
+
+    found = chardet.detect(
+        sample, max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS, no_match_encoding=None
+    )
+    if named:
+        # One option serves all of a run's files, and some may be UTF-8. A word or two of GBK can
+        # pass for UTF-8, but not for its longer characters.
+        return "utf-8" if found["encoding"] == "utf-8" and max(sample) >= 0xE0 else named
+    is_doubtful = found["encoding"] == "Windows-1252" and _has_wide_characters(sample)
+    if not found["encoding"] or found["confidence"] < MIN_CONFIDENCE or is_doubtful:
+        raise ValueError(
+            "it is not text in one clear encoding; name it with --encoding, such as utf-8, gbk or "
+            "cp1252, and any rows that do not fit will be listed"
+        )
     return found["encoding"]
+
+
+def _has_wide_characters(sample: bytes) -> bool:
+    """Any bytes pass for Windows-1252, and the English around them makes chardet confident."""
+    runs = re.findall(rb"[\x80-\xff]+", sample)
+    is_mostly_pairs = 2 * sum(len(run) > 1 for run in runs) > len(runs)
+    return is_mostly_pairs or not sample.decode(errors="ignore").isascii()

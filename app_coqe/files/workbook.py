@@ -3,7 +3,7 @@
 import json
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
@@ -18,9 +18,11 @@ MAX_EXACT_NUMBER = 10**15
 
 
 def write_workbook(
-    path: str | Path, sheets: Mapping[str, Iterable[dict]], columns: Sequence[str] = ()
+    path: str | Path,
+    sheets: Mapping[str, Iterable[dict]],
+    columns: Mapping[str, Iterable[str]] | None = None,
 ) -> None:
-    """Write each sheet's rows under a header of their keys, which starts with `columns`.
+    """Write each sheet's rows under a header of their keys, which starts with its `columns`.
 
     Rows past Excel's limit go on in another sheet, and a long text in the next columns.
     """
@@ -31,14 +33,14 @@ def write_workbook(
         options = {"constant_memory": True, "use_zip64": True, "tmpdir": folder}
         book = xlsxwriter.Workbook(str(path), options)
         for name, rows in sheets.items():
-            _write_table(book, name, rows, columns)
+            _write_table(book, name, rows, (columns or {}).get(name, ()))
         try:
             book.close()
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from None
 
 
-def _write_table(book: Any, name: str, rows: Iterable[dict], columns: Sequence[str]) -> None:
+def _write_table(book: Any, name: str, rows: Iterable[dict], columns: Iterable[str]) -> None:
     spans = dict.fromkeys(columns, 1)  # how many columns each key needs
     total = 0
     with open_spool() as spool:
@@ -68,7 +70,7 @@ def _add_sheet(book: Any, name: str, header: list[str], height: int) -> Any:
     sheet = book.add_worksheet(next(title for title in spellings if title.lower() not in taken))
     sheet.set_row(0, None, book.add_format({"bold": True}))
     for column, title in enumerate(header):
-        sheet.set_column(column, column, 80 if title in ("sentence", "text") else 16)
+        sheet.set_column(column, column, 80 if title in ("sentence", "evidence", "text") else 16)
         _write_cell(sheet, 0, column, title)
     if header:
         sheet.freeze_panes(1, 0)

@@ -7,7 +7,7 @@ import uuid
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any
 
@@ -15,6 +15,7 @@ from app_coqe.runs.job import Engine, Function, Job, fingerprint_of, process
 from app_coqe.terminal import notify
 
 CHUNKS_PER_THREAD = 2  # one at work and one waiting
+POLL_SECONDS = 2
 _loading = threading.Lock()
 
 
@@ -39,9 +40,7 @@ def cluster_engine(job: Job) -> Iterator[Engine]:
     except OSError:
         raise OSError(f"no Dask scheduler answers at {job.scheduler}") from None
     try:
-        if not client.nthreads():
-            notify(f"Waiting for a worker to join {job.scheduler}")
-        fingerprint = client.submit(_fingerprint, recipe).result()
+        fingerprint = _result(client, client.submit(_fingerprint, recipe))
         yield Engine(fingerprint, lambda chunks: _map(client, recipe, fingerprint, chunks))
     except KilledWorker:
         raise OSError("workers keep dying on the same reviews; give them more memory") from None
@@ -62,9 +61,26 @@ def _map(
         flying.append(client.submit(_process, recipe, fingerprint, packed, pure=False))
         limit = CHUNKS_PER_THREAD * max(sum(client.nthreads().values()), 1)
         while len(flying) >= limit:
-            yield pickle.loads(flying.popleft().result())
+            yield pickle.loads(_result(client, flying.popleft()))
     while flying:
-        yield pickle.loads(flying.popleft().result())
+        yield pickle.loads(_result(client, flying.popleft()))
+
+
+def _result(client: Any, future: Any) -> Any:
+    """Dask waits for ever on a cluster with no workers, which is right only if the user knows."""
+    had_workers = True
+    while True:
+        with suppress(TimeoutError):
+            future.exception(timeout=POLL_SECONDS)  # waits, and does not raise the task's error
+            break
+        has_workers = bool(client.nthreads())
+        if had_workers and not has_workers:
+            notify(
+                f"No worker is connected to {client.scheduler.address}. "
+                "Waiting for one to join; Ctrl-C stops the run."
+            )
+        had_workers = has_workers
+    return future.result()
 
 
 @lru_cache(maxsize=2)

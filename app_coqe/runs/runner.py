@@ -9,8 +9,15 @@ from itertools import islice
 from pathlib import Path
 from typing import IO
 
-from app_coqe.files.outputs import check_output, publish
-from app_coqe.files.results import JSONL_SUFFIXES, json_line, write_quintuples
+from app_coqe.files.outputs import atomic_output, check_output, publish
+from app_coqe.files.results import (
+    JSONL_SUFFIXES,
+    has_verdicts,
+    json_line,
+    verdicts_file,
+    write_quintuples,
+    write_verdicts,
+)
 from app_coqe.files.spool import Spool, open_spool
 from app_coqe.runs.cluster import cluster_engine
 from app_coqe.runs.job import Engine, Job, local_engine
@@ -26,7 +33,7 @@ def run(
     job: Job,
     reviews: Iterable[dict],
     output: Path | None,
-    inputs: Iterable[str | Path] = (),
+    inputs: Collection[str | Path] = (),
     overwrite: bool = False,
     suffixes: Collection[str] = JSONL_SUFFIXES,
 ) -> Summary:
@@ -39,12 +46,19 @@ def run(
     suffix = output.suffix.lower()
     if suffix not in suffixes:
         raise ValueError(f"cannot write {output}; end its name in {', '.join(suffixes)}")
-    check_output(output, inputs, overwrite)
+    beside = verdicts_file(output)
+    for path in filter(None, (output, beside)):
+        check_output(path, inputs, overwrite)
     with finished_run(job, reviews, output, overwrite) as (journal, summary):
         if suffix in JSONL_SUFFIXES:
             publish(journal.records, output, overwrite)
         else:
             write_quintuples(journal.records, journal.draft, suffix)
+            # An earlier run's verdicts must not stay beside this run's quintuples.
+            if beside and (beside.exists() or has_verdicts(journal.records)):
+                with atomic_output(beside, inputs, overwrite) as draft:
+                    write_verdicts(journal.records, draft, suffix)
+                notify(f"The verdicts are in {beside}.")
             publish(journal.draft, output, overwrite)
     return summary
 

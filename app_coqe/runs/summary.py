@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from app_coqe.terminal import counted, notify
 
 NAMED_ERRORS = 20
-FINDINGS = {"quintuples": "comparison", "structures": "比-structure"}
+FINDINGS = {"quintuples": "comparison", "verdicts": "verdict", "structures": "比-structure"}
 EXIT_SOME_ROWS_FAILED = 3
 
 
@@ -22,7 +22,7 @@ class Summary:
     def add(self, records: list[dict]) -> None:
         self.rows += len(records)
         for key in FINDINGS.keys() & records[0].keys():
-            self.found[FINDINGS[key]] += sum(len(record[key]) for record in records)
+            self.found[FINDINGS[key]] += sum(len(record.get(key, ())) for record in records)
         for record in records:
             self.unreadable += bool(record.get("unreadable"))
             if "error" not in record:

@@ -96,11 +96,27 @@ def test_standard_input_is_told_by_its_content(monkeypatch, name):
 @pytest.mark.parametrize(
     "text, encoding",
     [(C, name) for name in ("utf-8", "utf-8-sig", "utf-16", "gbk")]
-    + [(B, "cp1252"), (B, "utf-16"), ("It’s ok", "cp1252"), ("比它好", "gbk"), ("ok\0", "utf-8")],
+    + [(B, "cp1252"), (B, "utf-16"), ("比它好", "gbk"), ("ok\0", "utf-8")],
 )
 def test_encodings_are_detected_in_short_files_and_late_in_long_ones(read, text, encoding, filler):
     content = "id;review\n" + "1;It came in a box\n" * filler + f"2;{text}\n"
     assert texts(read("a.csv", content.encode(encoding)))[-1] == text
+
+
+@pytest.mark.parametrize(
+    "encoding, mark, bad",
+    [("utf-8", "\ufeff", b"\xff"), ("utf-16-le", "\ufeff", b"\x3d\xd8"), ("gbk", "", b"\xb0")],
+)
+def test_a_bad_byte_spoils_its_row_alone(read, encoding, mark, bad):
+    content = f"{mark}review\n{C}\n{C}".encode(encoding) + bad + f"\n{C}\n".encode(encoding)
+    first, second, third = read("a.csv", content, encoding=None if mark else encoding)
+    assert texts([first, third]) == [C, C] and "line 3 has bytes" in second["error"]
+
+
+@pytest.mark.parametrize("saved_as", ["gbk", "utf-8", "utf-8-sig", "utf-16"])
+def test_a_named_encoding_leaves_the_unicode_files_of_a_run_alone(read, saved_as):
+    # In GBK, this word happens to be valid UTF-8.
+    assert texts(read("a.txt", "浅色".encode(saved_as), encoding="gbk")) == ["浅色"]
 
 
 def test_a_named_encoding_wins_and_a_wrong_one_is_never_silent(read):
@@ -114,7 +130,13 @@ def test_a_named_encoding_wins_and_a_wrong_one_is_never_silent(read):
     "name, content, expected",
     [
         ("a.csv", f"review\n{B}\n{B}\n", [B, B]),
-        ("a.csv", f"Meinung\n{B}\nGood, cheap\n{A}\n", [B, "Good, cheap", A]),
+        ("a.csv", f"Title\n{B}\nGood, cheap\n{A}\n", [B, "Good, cheap", A]),
+        ("a.csv", 'id,review\n1,"It is a good one\nbut slow, loud\nand big, too"\n',
+         ["It is a good one\nbut slow, loud\nand big, too"]),
+        ("a.csv", 'id,review\n1,"这辆车的优点很多\n1,外观好\n2,油耗低"\n',
+         ["这辆车的优点很多\n1,外观好\n2,油耗低"]),
+        ("a.tsv", 'id\treview\n1\t"What I like about it\n-\tlight"\n',
+         ["What I like about it\n-\tlight"]),
         ("a.csv", f"{B}\n{B}\n", [B, B]),
         ("a.csv", f'review\n{A}\n\n"{B}"\n""\n\n', [A, "", B, ""]),
         ("a.csv", f"1,{A}\n2,{C}\n", [A, C]),
@@ -142,6 +164,9 @@ def test_text_is_never_cut_or_lost(read, name, content, expected):
         f"product_title,blurb\nSony Cyber-shot DSC-P10 5MP Digital Camera with 3x Zoom,{A}\n",
         f"description,Review Text\n{A} {A} {A} {A},{A}\n",
         f"review,body\n5,{A}\n",
+        f"商品,初次评价,商家回复内容\n小米14,{A},{C * 9}\n",
+        f"商品,买家第一次写下的话,掌柜回复\n小米14,{A},{C * 9}\n",
+        f"app,Meinung,developer_reply_text\nX,{A},{A} {A} {A}\n",
         f"评价,买家说\n好评,{A}\n",
         f"Time,What did you think of the camera?\n2024-01-02 10:00,{A}\n",
         f"id,Tell us what you think of it\n1,{A}\n",
@@ -157,6 +182,17 @@ def test_an_obvious_column_is_found_and_shown(read, content, capsys):
     "name, content, options, message",
     [
         ("a.csv", f"id,pros,cons\n1,{A},{A}\n", {}, "'pros', 'cons'; choose with --text-column"),
+        ("a.csv", f"id,Meinung,Antwort\n1,{A},{A * 9}\n", {}, "any of 'Meinung', 'Antwort'"),
+        ("a.csv", f"比苹果好\n{C}\n", {}, "could be a header or a review"),
+        ("a.csv", f"G6,Great camera\nG7,{A}\n", {}, 'or --text-column "column 2"'),
+        ("a.csv", f"review\n{B}\n".encode() * 9 + b"It\x92s fine\n", {}, "--encoding"),
+        ("a.csv", f"review\n{B}\n".encode("cp1252") * 9 + B.encode(), {}, "--encoding"),
+        ("a.csv", C.encode("gbk") * 9 + b"\xb0\n" + C.encode("gbk"), {}, "--encoding"),
+        ("a.csv", f"review\n{A}, it’s true\n".encode("gbk"), {}, "--encoding"),
+        ("a.csv", "Эта камера намного лучше".encode("cp1251"), {}, "--encoding"),
+        ("a.csv", f"review\n{A}".encode("utf-16-be"), {}, "--encoding utf-16-be"),
+        ("a.csv", f"评论\n{C}\n{C}\n".encode("utf-16-le"), {}, "--encoding utf-16-le"),
+        ("a.json", json.dumps([{"text": A, "comments": [{"text": A * 9}]}]), {}, "any of"),
         ("a.csv", "id,price\n1,20\n", {}, "'id', 'price'"),
         ("a.csv", f"id,review\n1,{A}\n", {"text_column": "body"}, "'body' among 'id', 'review'"),
         ("a.csv", "id,review\n", {}, "no reviews"),
@@ -189,14 +225,53 @@ def test_a_file_that_cannot_be_read_is_named_with_the_cause(read, name, content,
         ("a.jsonl", '{"review": "cut', "line 2 is not JSON"),
         ("a.jsonl", '{"review": ["a"]}', "not a text"),
         ("a.jsonl", json.dumps({"text": "It is a fine one"}), "'text' in place of 'review'"),
+        ("a.jsonl", '{"review": "a", "x": ' + '{"a":[' * 300 + "]}" * 300 + "}", "100 deep"),
+        ("a.jsonl", '{"review": "a", "x": ' + "[" * 9000 + "]" * 9000 + "}", "line 2 is not JSON"),
+        ("a.csv", f'2,"Great. {A}\n3,{A}\n4,It is 5"', "line 3 opens a quote that joins 3 lines"),
     ],
-    ids=["wide", "quote", "long", "json", "list", "key"],
+    ids=["wide", "quote", "long", "json", "list", "key", "deep", "deeper", "two quotes"],
 )
 def test_a_broken_row_is_named_and_the_rest_are_read(read, name, broken, message):
     top, good = ("id,review\n", f'1,"{A}"') if name == "a.csv" else ("", json.dumps(ROWS[0]))
     first, second, third = read(name, f"{top}{good}\n{broken}\n{good}\n")
     assert texts([first, third]) == [A, A]
     assert message in second["error"]
+
+
+def test_two_stray_quotes_do_not_join_rows_in_silence(read):
+    joined, last = read("a.tsv", f'product\treview\nA\t"Great. {A}\nB\tIt is 5"\nC\t{A}\n')
+    assert "line 2 opens a quote" in joined["error"] and texts([last]) == [A]
+
+
+def test_the_answer_says_whether_the_first_line_is_a_header(read):
+    assert texts(read("a.csv", f"比苹果好\n{C}\n", text_column="column 1")) == ["比苹果好", C]
+    assert texts(read("a.csv", f"Meinung\n{A}\n", text_column="Meinung")) == [A]
+    assert texts(read("a.csv", f"G6,Fine\nG7,{A}\n", text_column="column 2")) == ["Fine", A]
+
+
+@pytest.mark.parametrize(
+    "item, expected",
+    [
+        ({"headline": B, "review": {"text": A}}, [(A, {"headline": B})]),
+        ({"review": {"body": A, "stars": 5}, "reply": {"text": B * 9}},
+         [(A, {"review": {"stars": 5}, "reply": {"text": B * 9}})]),
+        ({"about": B * 9, "reviews": [{"text": A, "stars": 5}, {"text": C}]},
+         [(A, {"about": B * 9, "reviews": {"stars": 5}}), (C, {"about": B * 9})]),
+        ({"name": "G6", "reviews": [A, C]}, [(A, {"name": "G6"}), (C, {"name": "G6"})]),
+        ({"review": A, "user": {"name": "Ann"}}, [(A, {"user": {"name": "Ann"}})]),
+    ],
+)  # fmt: skip
+def test_reviews_are_found_inside_other_fields(read, item, expected):
+    for name, content in ("a.json", json.dumps([item] * 2)), ("a.parquet", parquet([item] * 2)):
+        reviews = read(name, content)
+        assert texts(reviews) == [text for text, _ in expected] * 2
+        assert [review["row"] for review in reviews] == list(range(2 * len(expected)))
+    assert [r["meta"] for r in read("a.json", json.dumps([item]))] == [m for _, m in expected]
+
+
+def test_a_dotted_name_chooses_a_nested_field(read):
+    rows = [{"a": {"b.c": A, "d": C}}, {"a": None}, {"a": [{"b.c": B}]}]
+    assert texts(read("a.json", json.dumps(rows), text_column="a.b.c")) == [A, "", B]
 
 
 def test_every_sheet_of_reviews_is_read(read, capsys):

@@ -9,6 +9,8 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -74,6 +76,22 @@ def test_text_is_described_for_a_person():
     assert "cannot read" in extract("--text", "Эта камера намного лучше, чем старая.").stdout
 
 
+def test_redirected_windows_output_takes_any_text():
+    windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    assert "比" in extract("--help", env=windows).stdout
+    assert "速腾" in extract("--text", "朗逸的油耗比速腾低很多。", env=windows).stdout
+
+
+def test_the_version_is_that_of_the_package():
+    printed = subprocess.check_output([BIN / "coqe", "--version"], text=True)
+    assert printed == f"coqe {version('coqe')}\n"
+
+
+def test_threads_leave_the_result_alone():
+    one, three = (extract("-", "--threads", count, input=COMPARISON).stdout for count in "13")
+    assert json.loads(one)["quintuples"] and one == three
+
+
 def test_standard_input_goes_to_standard_output():
     done = extract("-", input=f"{COMPARISON}\nЭта камера лучше.\n{'x' * 1_000_001}\n")
     good, foreign, long = map(json.loads, done.stdout.splitlines())
@@ -130,7 +148,7 @@ def test_a_run_survives_ctrl_c_a_kill_and_a_full_disk(source, unbroken, tmp_path
 
 @pytest.fixture
 def cluster(tmp_path):
-    """The address of a scheduler, and its two workers."""
+    """The address of a scheduler, its two workers, and a way to start another."""
     distributed = pytest.importorskip("distributed")
     contact = tmp_path / "scheduler.json"
     with ExitStack() as stack:
@@ -145,23 +163,28 @@ def cluster(tmp_path):
             return process
 
         dask("scheduler", "--port", "0")
-        workers = [dask("worker", "--nthreads", "1", "--no-nanny") for _ in range(2)]
+        start_worker = partial(dask, "worker", "--nthreads", "1", "--no-nanny")
+        workers = [start_worker(), start_worker()]
         with distributed.Client(scheduler_file=str(contact), timeout=120) as client:
             client.wait_for_workers(2, timeout=120)
             address = client.scheduler.address
-        yield address, workers
+        yield address, workers, start_worker
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_local_result(source, unbroken, cluster, tmp_path):
-    address, workers = cluster
+def test_a_cluster_that_loses_its_workers_says_so_and_goes_on(source, unbroken, cluster, tmp_path):
+    address, workers, start_worker = cluster
     output = tmp_path / "out.jsonl"
     process = start_writing(source, output, "--scheduler", address)
     process.kill()
     process.communicate()
 
     process = start_writing(source, output, "--scheduler", address)
-    workers[0].kill()
+    for worker in workers:
+        worker.kill()
+    assert any("Resuming after" in line for line in process.stderr)
+    assert any("No worker is connected" in line for line in process.stderr)
     assert not output.exists()
-    assert "Resuming after" in process.communicate(timeout=600)[1]
+    start_worker()
+    process.communicate(timeout=600)
     assert process.returncode == 0
     assert output.read_bytes() == unbroken

@@ -23,6 +23,12 @@ from modeling_coqe.sentences import split_sentences
         "Fine.| 很好。|Fine too.",
         "one|\r\ntwo|\u2028three",
         "First|<br /><br />Second",
+        "The D40 is 4 oz. lighter than the D80.| It focuses 0.5 sec. faster, too.",
+        "It is 2 in. shorter, 1.5lbs. (700 g) lighter and lasts ten min. longer.",
+        "The 3 in. LCD beats the 15 in. MacBook's, a few lbs. heavier.",
+        "It weighs 4 oz.| The D80 is 6 in.| I like it.| 重4 oz.|很轻",
+        "STRAP, CAP ETC.| THE BAG IS EXTRA",
+        "I plugged it in.| it works",
         "Wow!!!| Really?!| Yes.",
     ],
 )
@@ -38,6 +44,8 @@ def test_sentences_end_at_the_bars(marked):
         ("a <b>bold</b> claim", "a bold claim"),
         ('<a href="x?y=1">link</a>', "link"),
         ("isn&#39;t &amp; won&amp;#39;t", "isn't & won't"),
+        ("&lt;p class=x&gt;one&lt;/p&gt;two", "\none\ntwo"),
+        ('<p title="a&gt;b" >one<br / >', "\none<br / >"),
         ("one&lt;br /&gt;two", "one\ntwo"),
         ("a <b and c> d <mask> AT&T; &bogus;", "a <b and c> d <mask> AT&T; &bogus;"),
         ("\ufeffsoft\u00adware", "software"),
@@ -45,6 +53,12 @@ def test_sentences_end_at_the_bars(marked):
 )
 def test_markup_is_read_as_a_browser_shows_it(original, plain):
     assert PlainText(original).text == plain
+
+
+@pytest.mark.parametrize("unit", ["a", "<a ", "比", "&lt;p a=", "<a b=" + " " * 1990], ids=range(5))
+def test_the_longest_degenerate_row_is_one_sentence(unit):
+    text = (unit * (1_000_000 // len(unit))).strip()
+    assert split_sentences(text) == [(0, len(text))]
 
 
 PIECES = ["a", "比", " ", "<i>", "</i>", "<br>", "&amp;", "&#x1F44D;", "&bogus;", "\u200b", "."]
