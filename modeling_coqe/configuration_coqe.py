@@ -35,6 +35,8 @@ class COQEConfig(PreTrainedConfig):
         verdict_threshold: The lowest score of a returned verdict.
         verdict_gate_threshold: Like `gate_threshold`, for the sentences around which verdicts
             are looked for.
+        skim_layers: After this many layers of a BERT, a second exit may stop the reading.
+        skim_thresholds: Its lowest logits to go on, for quintuples and for verdicts. None opens it.
     """
 
     model_type = "coqe"
@@ -61,6 +63,8 @@ class COQEConfig(PreTrainedConfig):
         verdicts: bool = False,
         verdict_threshold: float = 0.3,
         verdict_gate_threshold: float | None = None,
+        skim_layers: int = 0,
+        skim_thresholds: list[float] | None = None,
         format_version: int = FORMAT_VERSION,
         **kwargs: Any,
     ) -> None:
@@ -93,7 +97,9 @@ class COQEConfig(PreTrainedConfig):
         self.verdicts = verdicts
         self.verdict_threshold = verdict_threshold
         self.verdict_gate_threshold = verdict_gate_threshold
-        self.format_version = FORMAT_VERSION if verdicts else format_version
+        self.skim_layers = skim_layers
+        self.skim_thresholds = skim_thresholds
+        self.format_version = FORMAT_VERSION if verdicts or skim_layers else format_version
         super().__init__(**kwargs)
 
     @classmethod

@@ -1,4 +1,4 @@
-"""A cheap first look that lets most sentences skip the encoder."""
+"""Two cheap looks that let most sentences skip the encoder, and many others most of it."""
 
 import torch
 from torch import nn
@@ -28,3 +28,21 @@ class Gate(nn.Module):
             neighbourhoods = torch.cat([padded[:, :-2], states, padded[:, 2:]], dim=-1)
             states = convolution(neighbourhoods).relu() * mask
         return self.classifier(states.amax(1))
+
+
+class Skimmer(nn.Module):
+    """The second look, at what the encoder's first layers make of the text."""
+
+    def __init__(self, hidden_size: int, width: int = 64) -> None:
+        super().__init__()
+        self.project = nn.Linear(hidden_size, width)
+        self.classifier = nn.Linear(width, 2)
+
+    def forward(self, states: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
+        """The logit that a sentence compares, then that a passage holds a verdict."""
+        signs = self.project(states).relu() * attention_mask[..., None]
+        return self.classifier(signs.amax(1)).float()
+
+
+def skim_loss(logits: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+    return 0.5 * nn.functional.binary_cross_entropy_with_logits(logits, targets.float())

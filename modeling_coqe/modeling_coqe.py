@@ -12,8 +12,8 @@ from transformers.utils import ModelOutput
 from .anchored import AnchoredLinker, role_loss
 from .cartesian import QuadrupleClassifier, word_vectors
 from .configuration_coqe import COQEConfig
-from .encoder_layers import run_top_layers
-from .gate import Gate
+from .encoder_layers import bottom_layers, run_layers
+from .gate import Gate, Skimmer, skim_loss
 from .lstm import LSTMConfig, LSTMEncoder
 
 # Importing the pipeline also makes `save_pretrained` copy its file.
@@ -53,6 +53,8 @@ class COQEForQuintupleExtraction(PreTrainedModel):
             # Capitals hint at names. The same input tells the encoder that verdicts are asked for.
             self.cases = nn.Embedding(CASES, embedding_size, padding_idx=0)
             self.verdict_head = VerdictHead(size)
+        if config.skim_layers:
+            self.skimmer = Skimmer(size)
         self.tagger = ElementTagger(size)
         self.linker = (
             AnchoredLinker(size, labels, config.max_span_words)
@@ -85,26 +87,49 @@ class COQEForQuintupleExtraction(PreTrainedModel):
         """The gate's logits."""
         return (self.gate(self.get_input_embeddings()(input_ids), attention_mask, cases),)
 
-    def tag(
+    def skim(
         self,
         input_ids: torch.Tensor,
         attention_mask: torch.Tensor,
-        word_tokens: torch.Tensor,
         cases: torch.Tensor | None = None,
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """The first `skim_layers`: logits as the gate's, and the states that `tag` goes on from."""
+        bottom = bottom_layers(self.encoder, self.config.skim_layers)
+        states = bottom(**self._tokens(input_ids, cases), attention_mask=attention_mask)[0]
+        return self.skimmer(states, attention_mask), states
+
+    def tag(
+        self,
+        attention_mask: torch.Tensor,
+        word_tokens: torch.Tensor,
+        input_ids: torch.Tensor | None = None,
+        cases: torch.Tensor | None = None,
+        skimmed: torch.Tensor | None = None,
         **_: Any,
     ) -> tuple[torch.Tensor, ...]:
         """Stage 1: sentence logits, emissions, and the states for `link` and for `judge`."""
-        tokens = {"input_ids": input_ids}
-        if cases is not None and self.config.verdicts:
-            tokens = {"inputs_embeds": self.get_input_embeddings()(input_ids) + self.cases(cases)}
-        layers = self.encoder(**tokens, attention_mask=attention_mask, output_hidden_states=True)
-        words = gather_words(layers.last_hidden_state, word_tokens)  # equation 2
-        sentence_logits, emissions = self.tagger(layers.last_hidden_state[:, 0], words)
-        if self.config.method == "anchored":
-            states = layers.hidden_states[-1 - self.config.anchor_layers]
+        top = self.config.anchor_layers
+        if skimmed is None:
+            layers = self.encoder(
+                **self._tokens(input_ids, cases),
+                attention_mask=attention_mask,
+                output_hidden_states=True,
+            )
+            states, last = layers.hidden_states[-1 - top], layers.last_hidden_state
         else:
+            middle = slice(self.config.skim_layers, -top)
+            states = run_layers(self.encoder, middle, skimmed, attention_mask)
+            last = run_layers(self.encoder, slice(-top, None), states, attention_mask)
+        words = gather_words(last, word_tokens)  # equation 2
+        sentence_logits, emissions = self.tagger(last[:, 0], words)
+        if self.config.method == "cartesian":
             states = word_vectors(emissions, words, self.config.span_vectors)
         return sentence_logits, emissions, states, words
+
+    def _tokens(self, input_ids: torch.Tensor, cases: torch.Tensor | None) -> dict[str, Any]:
+        if cases is None or not self.config.verdicts:
+            return {"input_ids": input_ids}
+        return {"inputs_embeds": self.get_input_embeddings()(input_ids) + self.cases(cases)}
 
     def judge(self, words: torch.Tensor, word_mask: torch.Tensor) -> tuple[torch.Tensor, ...]:
         """Names and verdicts."""
@@ -116,9 +141,8 @@ class COQEForQuintupleExtraction(PreTrainedModel):
             return self.linker(states)
         marked = states + self.linker.marker(anchors["markers"])
         mask = anchors.pop("attention_mask")
-        return self.linker(
-            run_top_layers(self.encoder, self.config.anchor_layers, marked, mask), **anchors
-        )
+        top = slice(-self.config.anchor_layers, None)
+        return self.linker(run_layers(self.encoder, top, marked, mask), **anchors)
 
     def forward(
         self,
@@ -135,16 +159,23 @@ class COQEForQuintupleExtraction(PreTrainedModel):
             attention_mask = torch.ones_like(input_ids)
         if word_tokens is None or word_mask is None:
             word_tokens, word_mask = torch.ones_like(input_ids).cumsum(1) - 1, attention_mask
+        guesses, skimmed = (
+            self.skim(input_ids, attention_mask, cases) if self.config.skim_layers else (None, None)
+        )
         sentence_logits, emissions, states, words = self.tag(
-            input_ids, attention_mask, word_tokens, cases
+            attention_mask, word_tokens, input_ids, cases, skimmed
         )
         if labels is None:
             return COQEOutput(None, sentence_logits, emissions)
-        if "name_tags" in labels:
+        is_passage = "name_tags" in labels
+        loss = (
+            0 if guesses is None else skim_loss(guesses[:, int(is_passage)], labels["comparative"])
+        )
+        if is_passage:
             traits, pointers = self.judge(words, word_mask)
-            return COQEOutput(verdict_loss(traits, pointers, labels))
+            return COQEOutput(loss + verdict_loss(traits, pointers, labels))
         # Equation 5. The paper's later stages are trained afterwards, over a finished stage 1.
-        loss = self.config.sentence_loss_weight * cross_entropy(
+        loss = loss + self.config.sentence_loss_weight * cross_entropy(
             sentence_logits, labels["comparative"]
         )
         loss += self.tagger.element_loss(

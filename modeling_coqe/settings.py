@@ -9,6 +9,7 @@ import numpy as np
 
 FORMAT_VERSION = 2
 PREFERENCES = {"worse": "loss", "equal": "tie", "better": "win", "different": "other"}
+OPEN_EXITS = dict.fromkeys(["gate_threshold", "verdict_gate_threshold", "skim_thresholds"])
 OUTCOMES = ("win", "loss", "tie", "other")
 
 
@@ -29,6 +30,8 @@ class Settings:
     verdicts: bool = False
     verdict_threshold: float = 0.0
     verdict_gate_threshold: float | None = None
+    skim_layers: int = 0
+    skim_thresholds: Sequence[float] | None = None
 
     @classmethod
     def from_config(cls, config: Mapping[str, Any]) -> "Settings":

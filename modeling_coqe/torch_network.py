@@ -27,8 +27,8 @@ class TorchNetwork:
         half = torch.autocast("cuda", torch.float16) if self.on_gpu else torch.no_grad()
         with torch.no_grad(), half:
             outputs = getattr(self.model, graph)(**tensors)
-        # Stage 1's states stay on the device, for what follows it.
-        kept = len(outputs) - 2 * (graph == "tag")
+        # States stay on the device, for the graph that follows.
+        kept = {"skim": 1, "tag": 2}.get(graph, len(outputs))
         return [*(output.float().cpu().numpy() for output in outputs[:kept]), *outputs[kept:]]
 
     def map(self, function: Callable[[Any], Any], batches: Iterable[Any]) -> Iterable[Any]:

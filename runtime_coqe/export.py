@@ -61,7 +61,11 @@ def _example_inputs(model: COQEForQuintupleExtraction) -> dict[str, dict[str, to
     if model.config.verdicts:
         tokens["cases"] = mask.clone()
         judge["judge"] = {"words": word_states, "word_mask": words.sign()}
-    return {"gate_logits": tokens, "tag": tokens | {"word_tokens": words}, "link": link, **judge}
+    graphs = {"gate_logits": tokens, "link": link, **judge}
+    if model.config.skim_layers:
+        graphs["skim"] = tokens
+        tokens = {"skimmed": model.skim(**tokens)[1], "attention_mask": mask}
+    return graphs | {"tag": tokens | {"word_tokens": words}}
 
 
 def _trace(method: _Method, inputs: dict[str, torch.Tensor]) -> onnx.ModelProto:

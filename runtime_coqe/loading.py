@@ -8,7 +8,7 @@ from typing import Literal
 from tokenizers import Tokenizer
 
 from modeling_coqe.extraction import Extractor
-from modeling_coqe.settings import Settings
+from modeling_coqe.settings import OPEN_EXITS, Settings
 from modeling_coqe.stages import Network, Stages
 
 from .cache import cached_graphs
@@ -36,8 +36,7 @@ def load_extractor(
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     except Exception as error:  # tokenizers raises nothing narrower
         raise ValueError(f"the config or the tokenizer in {folder} is damaged: {error}") from error
-    open_gate = {"gate_threshold": None, "verdict_gate_threshold": None}
-    settings = Settings.from_config(config if gate else config | open_gate)
+    settings = Settings.from_config(config if gate else config | OPEN_EXITS)
     fingerprint = digest(folder / name for name in MODEL_FILES)
     network: Network
     if device == "cpu" and backend == "onnx":

@@ -13,9 +13,11 @@ from modeling_coqe.encoder_layers import find_layers
 from modeling_coqe.lstm import LSTMConfig, LSTMEncoder
 from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
 from modeling_coqe.readability import most_common_words
+from modeling_coqe.settings import OPEN_EXITS
 from modeling_coqe.tagging import OUTSIDE, TAGS
 
 from .dropout import set_dropout
+from .narrowing import narrow_feed_forward
 from .pruning import prune_vocabulary
 from .recipe import Recipe
 from .review_labels import is_held_out, read_reviews
@@ -28,8 +30,10 @@ def build_model(recipe: Recipe, data: Data) -> tuple[COQEForQuintupleExtraction,
     model, tokenizer = _continued(recipe) if recipe.start_from else _fresh(recipe)
     if recipe.vocabulary:
         tokenizer = _choose_vocabulary(model, tokenizer, recipe, data)
+    if recipe.feed_forward:
+        narrow_feed_forward(model, tokenizer, data, recipe.feed_forward)
     if recipe.vocabulary or recipe.train_embeddings:  # the gate reads the embeddings
-        model.config.gate_threshold = model.config.verdict_gate_threshold = None
+        model.config.update(OPEN_EXITS)
     common = most_common_words(record["text"] for pool in data.train for record in pool.records)
     model.config.common_words = " ".join(sorted({*common, *model.config.common_words.split()}))
     set_dropout(model, recipe)

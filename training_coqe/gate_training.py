@@ -1,10 +1,9 @@
-"""Training the gate on labels and on the full model's answers, and setting it for recall."""
+"""Training the gate, on labels and on the full model's answers."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
-from typing import Any
 
 import numpy as np
 import torch
@@ -12,7 +11,6 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from tqdm.auto import tqdm
 
 from modeling_coqe.batching import batches_by_length, case_array, token_arrays
-from modeling_coqe.extraction import Extractor
 from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
 from modeling_coqe.records import Record
 from modeling_coqe.tokenizing import ReviewTokenizer, Window
@@ -20,13 +18,9 @@ from modeling_coqe.tokenizing import ReviewTokenizer, Window
 from .features import make_examples
 from .sources import Data
 
-RECALL = 0.99
-Thresholds = tuple[float | None, float | None]
-"""For quintuples and for verdicts. None is an open gate."""
+SURE = 0.5
+"""A verdict that scores less is not counted, so the exits need not keep it."""
 
-_MIN_SENTENCES_TO_JUDGE = 200
-_MAX_REVIEWS, _MAX_REVIEW_LENGTH = 24_000, 600
-_HELD_OUT = 8
 _EPOCHS = 6
 _WORD_DROPOUT = 0.05
 _UNKNOWN = -1.0
@@ -39,49 +33,13 @@ class Lesson:
     """Whether it compares, and whether it holds the name of a verdict."""
 
 
-def train_gate(
-    model: COQEForQuintupleExtraction,
-    extractor: Extractor,
-    data: Data,
-    seed: int,
-    inherited: Thresholds,
-) -> Thresholds:
-    """The thresholds that let RECALL of what the model finds in unseen sentences through.
-
-    With too few sentences to vouch for that, the gate stays as it was `inherited`, and opens as
-    far as the labelled comparisons need.
-    """
-    rng = random.Random(seed)
-    labelled = list(_labelled(data, extractor.tokenize))
-    reviews = [text for text in data.unlabelled if len(text) <= _MAX_REVIEW_LENGTH]
-    reviews = rng.sample(reviews, min(len(reviews), _MAX_REVIEWS))
-    answers = extractor(tqdm(reviews, "Reading reviews for the gate", disable=not reviews))
-    answered = [list(_answered(record, extractor.tokenize)) for record in answers]
-    cut = len(answered) // _HELD_OUT
-    checks = list(chain(*answered[:cut])) or list(_sentences(data.dev.values(), extractor.tokenize))
-    wanted = [[one.window for one in checks if one.targets[kind] == 1] for kind in range(2)]
-    if min(map(len, wanted[: 1 + model.config.verdicts])) < _MIN_SENTENCES_TO_JUDGE:
-        comparing = [one.window for one in labelled + checks if one.targets[0] == 1]
-        if inherited[0] is None:
-            return None, None
-        return min(inherited[0], _threshold(extractor, comparing, 0)), inherited[1]
-    _fit(model, labelled + list(chain(*answered[cut:])), rng)
-    for_verdicts = _threshold(extractor, wanted[1], 1) if model.config.verdicts else None
-    return _threshold(extractor, wanted[0], 0), for_verdicts
-
-
-def _threshold(extractor: Extractor, windows: list[Window], kind: int) -> float:
-    scores = extractor.read.gate_scores(windows)[:, kind]
-    return round(float(np.quantile(scores, 1 - RECALL, method="lower")) - 0.001, 3)
-
-
-def _sentences(groups: Any, tokenize: ReviewTokenizer) -> Iterator[Lesson]:
+def sentence_lessons(groups: Iterable[list[Record]], tokenize: ReviewTokenizer) -> Iterator[Lesson]:
     for example in make_examples(chain(*groups), tokenize):
         yield Lesson(example.window, (example.comparative, _UNKNOWN))
 
 
-def _labelled(data: Data, tokenize: ReviewTokenizer) -> Iterator[Lesson]:
-    yield from _sentences([pool.records for pool in data.train], tokenize)
+def labelled_lessons(data: Data, tokenize: ReviewTokenizer) -> Iterator[Lesson]:
+    yield from sentence_lessons([pool.records for pool in data.train], tokenize)
     for record in chain(*(pool.records for pool in data.passages)):
         sides = {side for one in record["verdicts"] for side in one["sides"]} - {None}
         starts = [start for side in sides for start, _ in record["names"][side]["spans"]]
@@ -89,11 +47,12 @@ def _labelled(data: Data, tokenize: ReviewTokenizer) -> Iterator[Lesson]:
             yield Lesson(window, (_UNKNOWN, _holds(window, starts)))
 
 
-def _answered(record: Record, tokenize: ReviewTokenizer) -> Iterator[Lesson]:
-    comparisons = [one["sentence"]["start"] for one in record["quintuples"]]
-    names = [one["name"]["start"] for one in record.get("verdicts", ())]
-    for window in tokenize(record["text"]).windows:
-        yield Lesson(window, (_holds(window, comparisons), _holds(window, names)))
+def answered_lessons(records: Iterable[Record], tokenize: ReviewTokenizer) -> Iterator[Lesson]:
+    for record in records:
+        comparisons = [one["sentence"]["start"] for one in record["quintuples"]]
+        names = [one["name"]["start"] for one in record.get("verdicts", ()) if one["score"] >= SURE]
+        for window in tokenize(record["text"]).windows:
+            yield Lesson(window, (_holds(window, comparisons), _holds(window, names)))
 
 
 def _holds(window: Window, offsets: Sequence[int]) -> bool:
@@ -101,7 +60,7 @@ def _holds(window: Window, offsets: Sequence[int]) -> bool:
     return any(start <= offset < end for offset in offsets)
 
 
-def _fit(model: COQEForQuintupleExtraction, lessons: list[Lesson], rng: random.Random) -> None:
+def fit_gate(model: COQEForQuintupleExtraction, lessons: list[Lesson], rng: random.Random) -> None:
     optimizer = torch.optim.AdamW(
         model.gate.requires_grad_().parameters(), weight_decay=0.1, fused=True
     )

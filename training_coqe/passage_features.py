@@ -101,6 +101,7 @@ def collate_passages(examples: Sequence[PassageExample]) -> dict[str, Any]:
     rows = rows or [nobody | {"rows": 0, "words": 0, "weights": 0.0}]
     labels = {key: np.array([row[key] for row in rows]) for key in rows[0]}
     labels |= {key: labels[key].astype(np.float32) for key in ("own", "fares", "weights")}
+    labels["comparative"] = np.array([any(name.fares for name in e.names) for e in examples])
     return {**as_tensors(arrays), "labels": as_tensors(labels | {"name_tags": tags})}
 
 

@@ -33,6 +33,7 @@ class Recipe:
     start_from: str | None = None
     lstm: int | None = None
     layers: int | None = None
+    feed_forward: int | None = None
     vocabulary: int | None = None
     vocabulary_reviews: tuple[str, ...] = ()
     model: dict[str, Any] = field(default_factory=dict)

@@ -14,14 +14,15 @@ from metrics_coqe.scoring import score
 from modeling_coqe.extraction import Extractor
 from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
 from modeling_coqe.records import Record
+from modeling_coqe.settings import OPEN_EXITS
 from modeling_coqe.torch_network import torch_extractor
 
 from .building import build_model
 from .calibration import Pairs, above, audible_threshold, best_threshold, fit_calibration, is_large
 from .checkpoints import Checkpoint
 from .epochs import Epochs
+from .exits import set_exits
 from .features import make_examples
-from .gate_training import train_gate
 from .loop import Loop, make_accelerator
 from .model_card import Scores, model_card
 from .own_answers import own_answers
@@ -99,8 +100,8 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
     set_seed(recipe.seed)
     run = Run(*build_model(recipe, data), data, accelerator)
     config = run.model.config
-    inherited = config.gate_threshold, config.verdict_gate_threshold
-    config.gate_threshold = config.verdict_gate_threshold = None
+    inherited = {name: getattr(config, name) for name in OPEN_EXITS}
+    config.update(OPEN_EXITS)
     if config.verdicts and recipe.start_from and not data.passages:
         data = replace(data, passages=[own_answers(run.extractor(), data)])
     loop = Loop(run.model, recipe, accelerator)
@@ -113,9 +114,7 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
     if run.model.config.method == "anchored":
         _calibrate(run, recipe)
         with accelerator.autocast():
-            config.gate_threshold, config.verdict_gate_threshold = train_gate(
-                run.model, run.extractor(), data, recipe.seed, inherited
-            )
+            config.update(set_exits(run.model, run.extractor(), data, recipe.seed, inherited))
     else:
         _train_later_stages(run)
     after = run.dev_scores()
