@@ -44,3 +44,4 @@ row: .venv/installed
 
 ship: .venv/installed
 	cp $(addprefix runs/shipped/,config.json model.safetensors tokenizer.json tokenizer_config.json README.md) modeling_coqe/
+	$(BIN)/python -m training_coqe.tokenizer_files modeling_coqe

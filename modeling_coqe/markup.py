@@ -12,7 +12,7 @@ _ESCAPED_ATTRIBUTES = r"(?:\s++[\w:-]++\s*+=(?:[^<>&]|&(?![lg]t;)){0,2000}+)?\s*
 # Scrapers often leave a line break as its two characters. "C:\new" has none.
 _ESCAPED_BREAK = r"(?:\\r)?\\n(?-i:(?![a-z]))"
 # Only known tags count: "price <b and c> d" and "<mask>" are text.
-_MARKUP = re.compile(
+MARKUP = re.compile(
     rf"(?P<block></?(?:{_BLOCK_TAGS}){_ATTRIBUTES}>"
     rf"|(?:<|&lt;)/?(?:{_BLOCK_TAGS}){_ESCAPED_ATTRIBUTES}(?:>|&gt;)|{_ESCAPED_BREAK})"
     rf"|</?(?:{_INLINE_TAGS}){_ATTRIBUTES}>"
@@ -30,7 +30,7 @@ class PlainText:
         # The two lists hold each place where the texts fall in step again.
         self._plain, self._original = [0], [0]
         self._replaced_ends: dict[int, int] = {}
-        for match in _MARKUP.finditer(original):
+        for match in MARKUP.finditer(original):
             kept, replacement = original[self._original[-1] : match.start()], _replacement(match)
             if replacement == match[0]:
                 continue

@@ -11,13 +11,15 @@ import regex
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _APOSTROPHE = "['’´＇]"
+WORD_START = rf"[[\p{{L}}\p{{N}}]&&[^{_UNSPACED}]]"
+# tokenizer.json holds this pattern too, so it keeps to what Oniguruma reads the same way.
 WORD = regex.compile(
     rf"""
       [\p{{Han}}]
     | [nN]{_APOSTROPHE}[tT]\b
     | (?i:can(?=not\b))
-    | [[\p{{L}}\p{{N}}]--[{_UNSPACED}]][[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]{{0,23}}
-      (?<![nN](?={_APOSTROPHE}[tT]\b))
+    | {WORD_START}[[\p{{L}}\p{{M}}\p{{N}}]&&[^{_UNSPACED}]]{{0,23}}
+      (?!(?<=[nN]){_APOSTROPHE}[tT]\b)
     | {_APOSTROPHE}(?i:s|re|ve|ll|d|m)\b
     | \.++ | !++ | \?++ | -++ | \*++ | ~++ | 。++ | …++ | ！++ | ？++ | `` | ''
     | [^\s\p{{C}}\p{{M}}]\p{{M}}{{0,4}}
@@ -27,18 +29,23 @@ WORD = regex.compile(
 # A sentence reads the same with and without its final stop.
 STOPS = frozenset(".。．｡!！")
 
-_PUNCTUATION = str.maketrans("。、“”„「」『』‘’´`–—【】〔〕", '.,"""""""\'\'\'\'--[][]')
+PUNCTUATION = str.maketrans("。、“”„「」『』‘’´`–—【】〔〕", '.,"""""""\'\'\'\'--[][]')
 _TO_SIMPLIFIED = opencc.OpenCC("t2s")
 _UNSPACED_CHARACTER = regex.compile(f"[{_UNSPACED}]")
 
 
 def normalise(word: str, lowercase: bool) -> str:
-    word = unicodedata.normalize("NFKC", word.translate(_PUNCTUATION)).translate(_PUNCTUATION)
+    word = unicodedata.normalize("NFKC", word.translate(PUNCTUATION)).translate(PUNCTUATION)
     if len(word) > 1 and len(set(word)) == 1 and not word.isalnum():
         return {".": "...", "'": '"'}.get(word[0], word[0])
     if is_unspaced(word):
         return _TO_SIMPLIFIED.convert(word)
     return word.lower() if lowercase else word
+
+
+def starts_word(form: str) -> bool:
+    """Whether a tokenizer would expect a space before this normalised word."""
+    return form[:1].isalnum() and not is_unspaced(form)
 
 
 def is_unspaced(word: str) -> bool:

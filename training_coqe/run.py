@@ -31,6 +31,7 @@ from .passage_scoring import verdict_scores
 from .recipe import Recipe
 from .sources import Data
 from .substance import substance_f1
+from .tokenizer_files import finish_tokenizer
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,7 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
         weights = {name: tensor.half() for name, tensor in weights.items()}
     run.model.save_pretrained(output, state_dict=weights)
     run.tokenizer.save_pretrained(output)
+    finish_tokenizer(output)
     card = model_card(
         recipe, run.model.config, data, after, progress.seconds, _hardware(accelerator)
     )
