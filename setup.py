@@ -5,7 +5,7 @@ EXTRAS = {
     "bi": ["nltk>=3.9", "rjieba>=0.2"],
     "dask": ["dask[distributed]>=2025.1"],
 }
-DATA_SUFFIXES = "css html js json md safetensors toml tsv txt"
+DATA_SUFFIXES = "css html js json md npz safetensors toml tsv txt"
 DEVELOPMENT = ["hypothesis", "import-linter", "mypy", "playwright", "pytest", "ruff"]
 
 setup(

@@ -59,7 +59,7 @@ def place(
     claims = [
         (review, claim) for review, sides in read for claim in claims_of(review.record or {}, sides)
     ]
-    aspects = Aspects(settings.aspects)
+    aspects = Aspects([_said(claim) for _, claim in claims], settings.aspects)
     entries = [_place(*one, catalogue, aspects, settings) for one in claims]
     mentions = list(find_mentions(read, entries, catalogue.brand_of))
     used = {*titles, UNNAMED_PRODUCT, *(side.product for e in entries for side in e.sides)} - {""}
@@ -108,6 +108,10 @@ def _choose(wanted: str, titles: list[str], catalogue: Catalogue, may_be_new: bo
     )
 
 
+def _said(claim: Claim) -> tuple[str, str]:
+    return words_of(claim.spans, "aspect"), words_of(claim.spans, "opinion")
+
+
 def _place(
     review: Review, claim: Claim, catalogue: Catalogue, aspects: Aspects, settings: Settings
 ) -> Entry:
@@ -127,7 +131,7 @@ def _place(
         section,
         product,
         rival,
-        aspects.heading(words_of(claim.spans, "aspect"), words_of(claim.spans, "opinion")),
+        aspects.heading(*_said(claim)),
         outcome,
         doubt,
         claim.form,

@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -99,10 +100,15 @@ def test_an_earlier_report_is_kept_unless_asked(result, tmp_path):
     assert coqe(result, "-o", page, "--overwrite").returncode == 0 and page.read_text() != "mine"
 
 
-def test_the_audit_samples_held_out_rows_and_keeps_no_text(result, tmp_path):
-    audit, verdicts = [sys.executable, ROOT / "benchmarks/report_audit.py"], tmp_path / "audit.csv"
-    printed = subprocess.check_output([*audit, "sample", result, verdicts], text=True)
-    assert "Canon PowerShot G7 | win | D70" in printed and "1 of 1 entries" in printed
-    assert verdicts.read_text().splitlines()[1] == "1,5,5:7,28:31,,11:18,"
-    verdicts.write_text(verdicts.read_text().rstrip() + "right\n")
-    assert "1 of 1 right" in subprocess.check_output([*audit, "tally", verdicts], text=True)
+def test_the_audit_of_headings_keeps_no_text(result, tmp_path):
+    audit, marks = [sys.executable, ROOT / "benchmarks/aspect_audit.py"], tmp_path / "marks.csv"
+    printed = subprocess.check_output([*audit, "sample", result, marks], text=True)
+    assert "Price | =1+1 It is [opinion: cheaper] than the D70." in printed
+    assert "2 of 2 entries. 2 stand under the largest 1 of 1 headings" in printed
+    header, first, second = marks.read_text().splitlines()
+    assert re.fullmatch(r"1,\w+,1,", first)
+    unread = subprocess.run([*audit, "tally", marks], capture_output=True, text=True)
+    assert "needs yes or no" in unread.stderr
+    marks.write_text(f"{header}\n{first}yes\n{second}no\n")
+    tally = subprocess.check_output([*audit, "tally", marks], text=True)
+    assert "1 of 2 fit" in tally and "2 are in the 25 largest columns, 1 both" in tally

@@ -4,7 +4,6 @@ import pytest
 from report_samples import joined, placed, random_reviews, review, tables
 
 from app_coqe.report import Highlighted
-from app_coqe.report.aspects import Aspects
 from app_coqe.report.counts import VERDICTS, interval
 
 G7 = "Canon PowerShot G7"
@@ -14,7 +13,7 @@ def zoom(preference, tail=""):
     return review(f"The [s:G7] has [p:such] a [a:zoom] next to the [o:D70].{tail}", preference)
 
 
-def cell(records, product=G7, rival="D70", aspect="Lens and zoom", **settings):
+def cell(records, product=G7, rival="D70", aspect="Zoom", **settings):
     rows = tables(records, **settings)["grid"]
     return next(
         r for r in rows if (r["product"], r["rival"], r["aspect"]) == (product, rival, aspect)
@@ -22,7 +21,7 @@ def cell(records, product=G7, rival="D70", aspect="Lens and zoom", **settings):
 
 
 def test_word_order_does_not_matter():
-    records = [zoom("worse"), review("The [s:D70] has a [p:better] [a:lens] than the [o:G7].")]
+    records = [zoom("worse"), review("The [s:D70] has a [p:better] [a:zoom] than the [o:G7].")]
     assert cell(records)["loss"] == cell(records, "D70", G7)["win"] == 2
     assert cell(records)["opinion_words"] == "such, better"
 
@@ -103,36 +102,6 @@ def test_corrections_outlast_a_rebuild_from_other_rows(tmp_path):
     path.write_text(f"id,action\n{first},delete\n")
     with pytest.raises(ValueError, match="Use reject or flip"):
         tables(records, corrections=path)
-
-
-@pytest.mark.parametrize(
-    ("aspect", "opinion", "heading"),
-    [
-        ("Prices", "lower", "Price"),
-        ("", "cheaper", "Price"),
-        ("", "more expensive", "Price"),
-        ("", "貴", "Price"),
-        ("", "好", "Overall"),
-        ("", "好多了", "Overall"),
-        ("", "不如…好看", "Design"),
-        ("battery size", "smaller", "Battery"),
-        ("low-light pictures", "better", "Low light"),
-        ("过滤效果", "好", "过滤效果"),
-        ("strap", "longer", "Strap"),
-        ("", "greener", "Not stated"),
-    ],
-)
-def test_aspects_fold_into_groups(aspect, opinion, heading):
-    assert Aspects().heading(aspect, opinion) == heading
-
-
-def test_own_aspect_groups_win(tmp_path):
-    path = tmp_path / "aspects.toml"
-    path.write_text('[Reach]\nzh = "焦距"\nwords = "zoom，长焦"', "utf-8-sig")
-    assert Aspects(path).heading("长焦", "") == Aspects(path).heading("zoom", "") == "Reach"
-    path.write_text('Reach = "zoom"')
-    with pytest.raises(ValueError, match="needs a line like"):
-        Aspects(path)
 
 
 def test_an_endless_sentence_is_quoted_around_its_elements():

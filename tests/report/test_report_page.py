@@ -81,7 +81,7 @@ def test_the_keyboard_reaches_a_cells_sentences(show):
     page = show()
     expect(page.locator(".finding").first).to_contain_text(f"{G7} · Price")
     page.get_by_role("link", name=G7).press("Enter")
-    cell = page.get_by_role("button", name=f"{G7} vs Nikon D70 · Lens and zoom")
+    cell = page.get_by_role("button", name=f"{G7} vs Nikon D70 · Zoom")
     expect(cell).to_contain_text("0–1of 1rival: better")
     cell.press("Enter")
     expect(page.locator("dialog blockquote mark")).to_have_text(["D70", "better", "zoom", "G7"])
@@ -157,7 +157,7 @@ def test_users_text_stays_text(show):
 
 def test_corrections_made_in_the_page_apply_to_the_next_build(show):
     page = show(route=f"product/{G7}")
-    page.get_by_role("button", name=f"{G7} vs Nikon D70 · Lens and zoom").click()
+    page.get_by_role("button", name=f"{G7} vs Nikon D70 · Zoom").click()
     page.get_by_role("button", name="Flip").click()
     path = saved(page, page.locator("dialog").get_by_text("Save corrections.csv"))
     assert tables(RECORDS, corrections=path)["products"][0]["win"] == 6

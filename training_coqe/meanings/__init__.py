@@ -1,0 +1,1 @@
+"""Builds the table of word meanings by which the report groups aspects."""
