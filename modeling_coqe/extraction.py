@@ -117,6 +117,5 @@ class Extractor(Generic[Reader]):
 
     def _quintuples(self, text: str, window: Window, candidates: list[Candidate]) -> list[Record]:
         owned = (one for one in candidates if one.position in window.owned)
-        return sorted(
-            (quintuple_record(text, window, one, self.settings) for one in owned), key=reading_order
-        )
+        found = (quintuple_record(text, window, one, self.settings) for one in owned)
+        return sorted(found, key=reading_order)

@@ -1,6 +1,7 @@
 """Quintuples, names and verdicts in the record shape, with offsets into the review."""
 
 from bisect import bisect_right
+from dataclasses import replace
 from typing import Any
 
 from .decoding import Candidate
@@ -8,11 +9,18 @@ from .settings import PREFERENCES, Settings
 from .tagging import ELEMENTS
 from .tokenizing import Span, Window, WordSpan
 from .verdicts import Name, Verdict
+from .words import is_emoji
 
 Record = dict[str, Any]
 
 
 def quintuple_record(text: str, window: Window, candidate: Candidate, settings: Settings) -> Record:
+    *roles, opinion = candidate.elements
+    elements = [
+        *(_without_emoji(window, role) for role in roles),
+        _without_emoji(window, opinion) or opinion,
+    ]
+    candidate = replace(candidate, elements=tuple(elements))
     quintuple: Record = {
         name: words and _span_record(text, window.characters(words))
         for name, words in zip(ELEMENTS, candidate.elements, strict=True)
@@ -63,6 +71,13 @@ def verdict_record(text: str, passage: Window, verdict: Verdict, sentences: list
 
 def reading_order(quintuple: Record) -> list[int]:
     return [quintuple[name]["start"] if quintuple[name] else -1 for name in reversed(ELEMENTS)]
+
+
+def _without_emoji(window: Window, span: WordSpan | None) -> WordSpan | None:
+    """An emoji is an unknown word to the model, as a new name is, and so gets into spans."""
+    words = window.words
+    kept = [i for i in range(span[0], span[1] + 1) if not is_emoji(words[i])] if span else []
+    return (kept[0], kept[-1]) if kept else None
 
 
 def _span_record(text: str, span: Span) -> Record:

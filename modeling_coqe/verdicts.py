@@ -1,12 +1,13 @@
 """From the verdict head's scores to names and verdicts over a passage's words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from .decoding import log_softmax
 from .tokenizing import WordSpan
+from .words import is_emoji
 
 VERDICT_OUTCOMES = ("win", "loss", "tie")
 FORMS = ("comparative", "contrast", "advice")
@@ -16,7 +17,9 @@ NAME_TAG, OWN, FARES, FORM, TRAITS = slice(0, 3), 3, slice(4, 7), slice(7, 10), 
 # What each word points to. A name set against the unnamed reviewed product points to itself.
 AGAINST, CUES, ASPECTS = 0, slice(1, 4), slice(4, 7)
 
-_MIN_SCORE = 0.02
+_OPPOSITE = (1, 0, 2)
+_NAME = 0.4
+_MIN_SCORE = 0.1
 _MAX_ASPECTS = 3
 
 
@@ -44,60 +47,66 @@ class Judgement:
     verdicts: list[Verdict]
 
 
+@dataclass(frozen=True)
+class _Product:
+    """All mentions of one name in a passage, with the mean of their words' logits."""
+
+    mentions: list[WordSpan]
+    rows: list[int]
+    traits: np.ndarray
+    scores: np.ndarray
+    """Per outcome, the chance that this is a name and fares so."""
+
+
 def judge(words: Sequence[str], traits: np.ndarray, pointers: np.ndarray) -> Judgement:
     """`traits` and `pointers` are one passage's, without padding."""
-    spans = name_spans(traits[:, NAME_TAG])
+    tags = traits[:, NAME_TAG]
+    is_name = 1 - np.exp(log_softmax(tags)[:, NO_NAME])
+    emoji = [index for index, word in enumerate(words) if not word.isalnum() and is_emoji(word)]
+    is_name[emoji] = 0
+    pointers[:, ASPECTS, emoji] = -1
     mentions: dict[str, list[WordSpan]] = {}
-    for first, last in spans:
+    for first, last in _runs(is_name > _NAME, tags[:, STARTS_NAME] > tags[:, CONTINUES_NAME]):
         mentions.setdefault("".join(words[first : last + 1]).lower(), []).append((first, last))
-    names: list[Name] = []
-    verdicts: list[Verdict] = []
+    products = []
     for same in mentions.values():
         rows = [word for first, last in same for word in range(first, last + 1)]
         pooled = traits[rows].mean(0)
-        names += [Name(span, float(_sigmoid(pooled[OWN]))) for span in same]
-        others = [other for other in mentions.values() if other is not same]
-        verdicts += _verdicts(same, others, pooled, pointers[rows])
+        products.append(_Product(same, rows, pooled, _sigmoid(pooled[FARES]) * is_name[rows].max()))
+    names = [
+        Name(span, float(_sigmoid(one.traits[OWN]))) for one in products for span in one.mentions
+    ]
+    verdicts = [
+        _verdict(one, int(outcome), products, pointers[one.rows])
+        for one in products
+        for outcome in np.flatnonzero(one.scores >= _MIN_SCORE)
+    ]
     return Judgement(sorted(names, key=lambda name: name.words), verdicts)
 
 
-def name_spans(logits: np.ndarray) -> list[WordSpan]:
-    inside = log_softmax(logits)[:, NO_NAME] < np.log(0.5)
-    return _runs(inside, starts=logits[:, STARTS_NAME] > logits[:, CONTINUES_NAME])
+def _verdict(
+    product: _Product, outcome: int, products: list[_Product], pointers: np.ndarray
+) -> Verdict:
+    cues, aspects = (pointers[:, which][:, outcome].mean(0) for which in (CUES, ASPECTS))
+    cue = _best_first(cues, _runs(cues >= min(0, cues.max())))[0]
+    chances = np.exp(log_softmax(pointers[:, AGAINST])).mean(0)
 
-
-def _verdicts(
-    same: list[WordSpan], others: list[list[WordSpan]], traits: np.ndarray, pointers: np.ndarray
-) -> Iterator[Verdict]:
-    scores = _sigmoid(traits[FARES])
-    if scores.max() < _MIN_SCORE:
-        return
-    pooled, against = pointers.mean(0), _other_side(same, others, pointers[:, AGAINST])
-    for index in np.flatnonzero(scores >= _MIN_SCORE):
-        cues, aspects = pooled[CUES][index], pooled[ASPECTS][index]
-        cue = _best_first(cues, _runs(cues >= min(0, cues.max())))[0]
-        yield Verdict(
-            _nearest(same, cue),
-            VERDICT_OUTCOMES[index],
-            _nearest(against, cue) if against else None,
-            cue,
-            tuple(sorted(_best_first(aspects, _runs(aspects > 0))[:_MAX_ASPECTS])),
-            FORMS[int(traits[FORM].argmax())],
-            float(scores[index]),
+    def chance(other: _Product) -> float:
+        """In "A and B are better", both win, and so neither is the other's opponent."""
+        return chances[other.rows].sum() * (
+            1 if other is product else other.scores[_OPPOSITE[outcome]]
         )
 
-
-def _other_side(
-    same: list[WordSpan], others: list[list[WordSpan]], logits: np.ndarray
-) -> list[WordSpan]:
-    """The mentions of the name that this one is set against. None stand for the reviewed one."""
-    chances = np.exp(log_softmax(logits)).mean(0)
-
-    def chance(mentions: list[WordSpan]) -> float:
-        return sum(chances[first : last + 1].sum() for first, last in mentions)
-
-    best = max([same, *others], key=chance)
-    return [] if best is same else best
+    against = max(products, key=chance)
+    return Verdict(
+        _nearest(product.mentions, cue),
+        VERDICT_OUTCOMES[outcome],
+        None if against is product else _nearest(against.mentions, cue),
+        cue,
+        tuple(sorted(_best_first(aspects, _runs(aspects > 0))[:_MAX_ASPECTS])),
+        FORMS[int(product.traits[FORM].argmax())],
+        float(product.scores[outcome]),
+    )
 
 
 def _runs(inside: np.ndarray, starts: np.ndarray | None = None) -> list[WordSpan]:

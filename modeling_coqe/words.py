@@ -31,6 +31,7 @@ STOPS = frozenset(".。．｡!！")
 
 PUNCTUATION = str.maketrans("。、“”„「」『』‘’´`–—【】〔〕", '.,"""""""\'\'\'\'--[][]')
 _TO_SIMPLIFIED = opencc.OpenCC("t2s")
+_EMOJI = regex.compile(r"[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}]")
 _UNSPACED_CHARACTER = regex.compile(f"[{_UNSPACED}]")
 
 
@@ -51,3 +52,7 @@ def starts_word(form: str) -> bool:
 def is_unspaced(word: str) -> bool:
     """Whether the word is a character of a script that is written without spaces."""
     return _UNSPACED_CHARACTER.match(word) is not None
+
+
+def is_emoji(word: str) -> bool:
+    return _EMOJI.match(word) is not None

@@ -15,6 +15,8 @@ _OWN = 0.6
 _BEFORE_CODE = re.compile(
     rf"[A-Za-z]{{4,}}(?= [A-Za-z]+-?\d)|{HAN.pattern}{{2,4}}(?= ?[A-Za-z]+\d)"
 )
+_LINE = 8
+"""A brand's line stands within this many parts of a title's start, and features after it."""
 _GENERIC = 10
 """A word that ends a name is a plain noun if the reviews have it this many times as often."""
 
@@ -173,7 +175,15 @@ class Catalogue:
             for title, fit in listed.items()
             if fit.exact and fit.end <= title.head and (name.has_code or fit.end == title.head)
         }
-        rivals = {t: f for t, f in self._rivals.fitting(name).items() if f.end == len(t.name.parts)}
+        rivals = {
+            title: fit
+            for title, fit in self._rivals.fitting(name).items()
+            if fit.end == len(title.name.parts)
+            and (
+                name.has_code
+                or title.name.written(0, fit.start) in ("", self.brand_of[title.product])
+            )
+        }
         is_vague = brand in self._series.get(_own_series(name), ())
         for shelf in (named if name.has_code or len(listed) == 1 else {}, rivals):
             same = [title for title in shelf if brand and self.brand_of[title.product] == brand]
@@ -189,7 +199,9 @@ class Catalogue:
         own, series = self.brand_of.get(reviewed, ""), _own_series(name)
         line = _BEFORE_CODE.match(name.text)
         fitting = self._listed.fitting(name) or self._listed.fitting(split(line[0] if line else ""))
-        makers = {self.brand_of[title.product] for title in fitting}
+        makers = {
+            self.brand_of[title.product] for title, fit in fitting.items() if fit.start < _LINE
+        }
         kin = self._series.get(series, set())
         if own and (own in kin or name.key.isdigit()):
             return own

@@ -1,45 +1,42 @@
 """Finding, in every review of a file, the names that the model found in some."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from .parts import HAN
 
-# The model takes a real name for one in a fair share of its places, and "curve" or "one" in few.
-_MIN_SHARE = 0.1
 _WORD = re.compile(rf"{HAN.pattern}|(?:(?!{HAN.pattern})[^\W_])+")
+_ASCII_WORD = re.compile(r"[a-z0-9]+")
 _MAX_WORDS = 8
 
 
 class NameFinder:
-    """`found` counts how often the model took each spelling for a name."""
+    """Finds whole words, in any case and however they are spaced."""
 
-    def __init__(self, found: Counter[str]) -> None:
-        self._found: Counter[str] = Counter()
-        for spelling, count in found.items():
-            self._found["".join(_WORD.findall(spelling.casefold()))] += count
-        self._openings = {word for name in found for word in _WORD.findall(name.casefold())[:1]}
-        self._prefixes = {key[:end] for key in self._found for end in range(1, len(key) + 1)}
+    def __init__(self, spellings: Iterable[str]) -> None:
+        names = [words for one in spellings if (words := _WORD.findall(one.casefold()))]
+        self._keys = {"".join(words) for words in names}
+        self._prefixes = {key[:end] for key in self._keys for end in range(1, len(key) + 1)}
+        self._openings = {words[0] for words in names}
+        # Most reviews name nothing, and these two show that quickly.
+        self._ascii = set(filter(str.isascii, self._openings))
+        others = {"".join(words[:2]) if HAN.match(words[0]) else words[0] for words in names}
+        self._others = re.compile(
+            "|".join(re.escape(o) for o in others if not o.isascii()) or "(?!)"
+        )
 
-    def __call__(self, texts: Sequence[str]) -> list[list[tuple[int, int]]]:
-        """For each text, where the names stand."""
-        places = [list(self._places(text)) for text in texts]
-        seen = Counter(key for some in places for key, _ in some)
-        real = {key for key, count in seen.items() if self._found[key] >= _MIN_SHARE * count}
-        return [[span for key, span in some if key in real] for some in places]
-
-    def _places(self, text: str) -> Iterator[tuple[str, tuple[int, int]]]:
-        if self._openings.isdisjoint(_WORD.findall(text.casefold())):
+    def __call__(self, text: str) -> Iterator[tuple[int, int]]:
+        folded = text.casefold()
+        if self._ascii.isdisjoint(_ASCII_WORD.findall(folded)) and not self._others.search(folded):
             return
         matches, taken = list(_WORD.finditer(text)), 0
         words = [match[0].casefold() for match in matches]
         for first in (index for index, word in enumerate(words) if word in self._openings):
-            key, longest = "", None
+            key, end = "", 0
             for last in range(first, min(first + _MAX_WORDS, len(words))):
                 if (key := key + words[last]) not in self._prefixes:
                     break
-                longest = (key, last) if key in self._found else longest
-            if longest and first >= taken:
-                taken = longest[1] + 1
-                yield longest[0], (matches[first].start(), matches[longest[1]].end())
+                end = last + 1 if key in self._keys else end
+            if end and first >= taken:
+                taken = end
+                yield matches[first].start(), matches[end - 1].end()

@@ -69,10 +69,16 @@ class Speller:
         for end in range(1, len(name.parts)):
             rest = "".join(name.parts[end:])
             is_plural = rest == "s" and not name.parts[end - 1].isdigit()
-            if (rest in self._generic and rest not in VARIANTS) or is_plural:
-                yield from {"".join(name.parts[:end])} & self._usual.keys()
+            # Chinese has no spaces, so the model may take one character too many.
+            is_slip = len(rest) == 1 < end and bool(HAN.match(rest))
+            short = "".join(name.parts[:end])
+            if is_plural or (rest in self._generic and rest not in VARIANTS) or is_slip:
+                is_usual = self._uses[short] >= 2 * self._uses[name.key] + is_slip
+                yield from [short] * (is_usual or short in self._listed)
         if re.search(r"[a-z]{3}s$", name.key) and name.key[:-1] in self._usual:
             yield name.key[:-1]
+        if name.key.isalpha() and f"{name.key}s" in self._usual:  # "Lloyd's"
+            yield f"{name.key}s"
 
     def _spelt_out(self, name: Parts) -> Iterator[str]:
         if len(fuller := self._short_forms.get(name.key, set())) == 1:

@@ -15,8 +15,8 @@ from .claims import Claim, claims_of
 from .counts import FLIPPED
 from .entries import HEAD_TO_HEAD, UNNAMED_PRODUCT, UNRESOLVED, Entry, Placed, Product, Review, Side
 from .evidence import ROLES, Evidence, plain, words_of
-from .mentions import find_mentions
 from .reviews import collect
+from .rivals import Rivals
 from .settings import Settings
 from .sides import Sides, Span, section_of
 from .wording import HAN, fold, phrases
@@ -56,12 +56,14 @@ def place(
         (review, Sides(catalogue, matched, review.product, record["text"], found))
         for (review, record), found in zip(counted, names, strict=True)
     ]
+    rivals = Rivals(read, settings.head_to_head_score)
+    read = [(review, replace(sides, bystanders=rivals.bystanders)) for review, sides in read]
     claims = [
         (review, claim) for review, sides in read for claim in claims_of(review.record or {}, sides)
     ]
     aspects = Aspects([_said(claim) for _, claim in claims], settings.aspects)
     entries = [_place(*one, catalogue, aspects, settings) for one in claims]
-    mentions = list(find_mentions(read, entries, catalogue.brand_of))
+    mentions = list(rivals.mentions(entries))
     used = {*titles, UNNAMED_PRODUCT, *(side.product for e in entries for side in e.sides)} - {""}
     products = {
         name: Product(catalogue.short_names.get(name, name), catalogue.brand_of.get(name, ""))

@@ -1,6 +1,7 @@
 """Decides who the two sides of a comparison are, and so which section it belongs in."""
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -26,18 +27,23 @@ class Sides:
     reviewed: str
     text: str
     names: list[Span]
+    bystanders: Set[str] = frozenset()
+    """Names that are nobody's rival in this file, such as the shop's."""
 
     def named(self, span: Span) -> Side:
         typed = plain(span["text"])
         if alias := self._alias(span):
             return alias
         product = self.catalogue.match(typed, self.reviewed)
+        product = "" if product in self.bystanders else product
         return Side(product, HEAD_TO_HEAD if product else UNRESOLVED, typed=typed)
 
     def of_verdict(self, verdict: dict[str, Any]) -> tuple[Side, Side]:
         """The name that is judged, and what it is set against."""
         name, reviewed = self.named(verdict["name"]), Side(self.reviewed, inferred=True)
         against = self.named(verdict["against"]) if verdict["against"] else reviewed
+        if not (against.product or against.alias):  # a shop or a part, which the product stands for
+            against = reviewed
         if name.product != against.product:
             return name, against
         if name.product != self.reviewed:  # two spellings of one rival

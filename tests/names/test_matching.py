@@ -1,5 +1,4 @@
 import random
-from collections import Counter
 
 import pytest
 
@@ -159,7 +158,7 @@ def test_long_titles_get_short_names_that_differ():
     ]
 
 
-def test_a_name_is_looked_up_in_other_reviews_unless_it_is_an_everyday_word():
-    texts = ["I use MONETTA too", "monettas", "比苹果好", *["the one I have"] * 20]
-    places = NameFinder(Counter({"Monetta": 1, "苹果": 1, "One": 1}))(texts)
-    assert places[:4] == [[(6, 13)], [], [(1, 3)], []]
+def test_a_name_is_looked_up_in_other_reviews_as_whole_words():
+    texts = ["I use MONETTA too", "monettas", "比苹果好", "go Coin-Path"]
+    find = NameFinder(["Monetta", "苹果", "coin path", "coin"])
+    assert [list(find(text)) for text in texts] == [[(6, 13)], [], [(1, 3)], [(3, 12)]]
