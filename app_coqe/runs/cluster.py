@@ -16,6 +16,7 @@ from app_coqe.terminal import notify
 
 CHUNKS_PER_THREAD = 2  # one at work and one waiting
 POLL_SECONDS = 2
+NO_WORKER_MINUTES = 10  # enough for a machine to restart
 _loading = threading.Lock()
 
 
@@ -67,19 +68,23 @@ def _map(
 
 
 def _result(client: Any, future: Any) -> Any:
-    """Dask waits for ever on a cluster with no workers, which is right only if the user knows."""
-    had_workers = True
+    """Dask waits for ever on a cluster with no workers, and nobody may be watching the run."""
+    waited = 0
     while True:
         with suppress(TimeoutError):
             future.exception(timeout=POLL_SECONDS)  # waits, and does not raise the task's error
             break
-        has_workers = bool(client.nthreads())
-        if had_workers and not has_workers:
+        waited = 0 if client.nthreads() else waited + POLL_SECONDS
+        if waited == POLL_SECONDS:
             notify(
-                f"No worker is connected to {client.scheduler.address}. "
-                "Waiting for one to join; Ctrl-C stops the run."
+                f"No worker is connected to {client.scheduler.address}. Waiting up to "
+                f"{NO_WORKER_MINUTES} minutes for one to join; Ctrl-C stops the run."
             )
-        had_workers = has_workers
+        if waited > 60 * NO_WORKER_MINUTES:
+            raise OSError(
+                f"no worker joined {client.scheduler.address} in {NO_WORKER_MINUTES} minutes; "
+                "start one, or leave out --scheduler"
+            )
     return future.result()
 
 
