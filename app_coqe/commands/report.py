@@ -37,10 +37,17 @@ def report(
     ] = None,
     filters: Annotated[
         list[str] | None,
-        Option("--filter", help="A column to filter by; repeat it. No other enters the report."),
+        Option("--filter", help="A column to filter by on the page; repeat it."),
     ] = None,
-    aliases: Annotated[Path | None, Option(help="A table with name and product columns.")] = None,
-    corrections: Annotated[Path | None, Option(help="A table with id and action columns.")] = None,
+    date_column: Annotated[
+        str | None, Option(help="The column of dates. Found if it is obvious; '' for none.")
+    ] = None,
+    aliases: Annotated[
+        list[Path] | None, Option(help="A table with name and product columns; repeat it.")
+    ] = None,
+    corrections: Annotated[
+        list[Path] | None, Option(help="Corrections saved from the page; repeat it.")
+    ] = None,
     aspects: Annotated[Path | None, Option(help="A TOML file of your own aspect groups.")] = None,
     min_count: Annotated[
         int, Option(min=1, help="The fewest wins and losses behind a strength or a weakness.")
@@ -84,6 +91,7 @@ def report(
         threshold or 0,
         min_count,
         head_to_head_score,
+        date_column,
         encoding=encoding,
     )
     options = Options(model=model, threshold=threshold, extent=extent, threads=threads)

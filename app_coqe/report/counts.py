@@ -1,15 +1,46 @@
-"""The counting rules. The page receives them as data, and applies them again under its filters."""
+"""The counting rules. The page applies them again under its filters, in assets/count.js."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
 from math import sqrt
-from typing import Any, TypeVar
+from typing import NamedTuple, TypeVar
 
 FLIPPED = {"win": "loss", "loss": "win", "tie": "tie", "difference": "difference"}
 BITS = {outcome: 1 << place for place, outcome in enumerate(FLIPPED)}
 VERDICTS = (*FLIPPED, "mixed")
+# Whose review it is, as one side of a comparison sees it.
+OWNERS, RIVAL_OWNERS, OTHERS = CAMPS = ("owners", "rival_owners", "others")
+ALL = "(all)"
 Z = 1.96  # a 95% interval
-Cell = TypeVar("Cell", bound=Hashable)
+Key = TypeVar("Key", bound=Hashable)
+
+
+class Cell(NamedTuple):
+    """What is counted together. The rival, the aspect or both may be ALL."""
+
+    who: str
+    rival: str
+    aspect: str
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """A cell's reviews, by camp and verdict."""
+
+    reviews: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    def count(self, verdict: str) -> int:
+        return sum(self.reviews[camp, verdict] for camp in CAMPS)
+
+    def record(self, camp: str) -> tuple[int, int]:
+        """A camp's wins, and its reviews that pick a side."""
+        wins = self.reviews[camp, "win"]
+        return wins, wins + self.reviews[camp, "loss"]
+
+    @property
+    def decided(self) -> int:
+        return self.count("win") + self.count("loss")
 
 
 def verdict(said: int) -> str:
@@ -19,33 +50,23 @@ def verdict(said: int) -> str:
     return decided[0] if len(decided) == 1 else "mixed"
 
 
-def tally(statements: Iterable[tuple[Cell, str, str]]) -> dict[Cell, Counter[str]]:
-    """Counts (cell, review, outcome) statements, each review once per cell."""
-    said: dict[tuple[Cell, str], int] = defaultdict(int)
-    for cell, review, outcome in statements:
-        said[cell, review] |= BITS[outcome]
-    cells: dict[Cell, Counter[str]] = defaultdict(Counter)
-    for (cell, _), bits in said.items():
-        cells[cell][verdict(bits)] += 1
-    return cells
+VERDICT_OF = [verdict(said) for said in range(2 ** len(BITS))]
+
+
+def tally(statements: Iterable[tuple[Key, str, str, str]]) -> dict[Key, Tally]:
+    """Counts (key, voice, camp, outcome) statements, each voice once per key, in its first camp."""
+    said: dict[tuple[Key, str], tuple[str, int]] = {}
+    for key, voice, camp, outcome in statements:
+        first_camp, bits = said.get((key, voice), (camp, 0))
+        said[key, voice] = first_camp, bits | BITS[outcome]
+    tallies: dict[Key, Tally] = defaultdict(Tally)
+    for (key, _), (camp, bits) in said.items():
+        tallies[key].reviews[camp, VERDICT_OF[bits]] += 1
+    return dict(tallies)
 
 
 def interval(wins: int, decided: int) -> tuple[float, float]:
     """Wilson's interval for the share of wins, which stays honest at small counts."""
     spread = Z * sqrt(wins * (decided - wins) / max(decided, 1) + Z * Z / 4)
     centre = wins + Z * Z / 2
-    return (centre - spread) / (decided + Z * Z), (centre + spread) / (decided + Z * Z)
-
-
-def figures(counts: Counter[str], min_count: int) -> dict[str, Any]:
-    """A cell as table columns. A finding needs enough wins and losses to rule out an even split."""
-    decided = counts["win"] + counts["loss"]
-    low, high = interval(counts["win"], decided)
-    finding = "strength" if low > 0.5 else "weakness" if high < 0.5 else ""
-    return {
-        "reviews": counts.total(),
-        **{name: counts[name] for name in VERDICTS},
-        "win_share_low": round(abs(low), 3),
-        "win_share_high": round(high, 3),
-        "finding": finding if decided >= min_count else "",
-    }
+    return abs(centre - spread) / (decided + Z * Z), (centre + spread) / (decided + Z * Z)

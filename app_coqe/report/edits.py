@@ -1,73 +1,77 @@
-"""The analyst's own files: aliases for names, and corrections to extractions."""
+"""Reads the analyst's own files: aliases for wordings, and corrections to entries and names."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
-
-from rapidfuzz import fuzz, process
 
 from app_coqe.files.tables import read_table
 
 from .entries import SECTIONS, Side
 from .wording import fold
 
-MAX_SUGGESTIONS = 200
-
-
 Files = Path | Sequence[Path] | None
+DISMISSED = ""  # the new name of what is no product
+# Exports put an apostrophe before whatever a spreadsheet would run as a formula.
+GUARD = re.compile(r"^'(?='*\s*[=+\-@])")
 
 
-def _pairs(files: Files, encoding: str | None, left: str, right: str) -> Iterator[tuple[str, str]]:
-    """Two columns of a table, without the rows that are not filled in yet."""
-    paths = [files] if isinstance(files, Path) else files or []
-    for path, row in ((p, row) for p in paths for _, row in read_table(p, encoding)):
-        cells = {fold(column): str(value or "").strip() for column, value in row.items()}
-        if left not in cells or right not in cells:
-            raise ValueError(f"{path} needs a header with the columns {left} and {right}.")
-        if cells[left] and cells[right]:
-            yield cells[left], cells[right]
+@dataclass(frozen=True)
+class Corrections:
+    actions: dict[str, str] = field(default_factory=dict)  # by an entry's id: reject or flip
+    renames: dict[str, str] = field(default_factory=dict)  # from a name to another, or DISMISSED
 
 
-def read_aliases(path: Files, encoding: str | None = None) -> dict[str, Side]:
-    sections = {f"({section})": Side(section=section) for section in SECTIONS[1:]}
+def paths_of(files: Files) -> list[Path]:
+    return [Path(files)] if isinstance(files, Path | str) else list(files or [])
+
+
+def _rows(
+    files: Files, encoding: str | None, *columns: str
+) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each row of each file in turn, and where it is."""
+    for path in paths_of(files):
+        for number, row in read_table(path, encoding):
+            cells = {
+                fold(column): GUARD.sub("", "" if value is None else str(value).strip())
+                for column, value in row.items()
+            }
+            if not cells.keys() >= set(columns):
+                raise ValueError(f"{path} needs a header with the columns {' and '.join(columns)}.")
+            yield f"{path}, line {number}", cells
+
+
+def read_aliases(files: Files, encoding: str | None = None) -> dict[str, Side]:
+    """By folded wording. Each side keeps the wording as written, and a later row wins."""
     return {
-        fold(name): sections.get(product.lower()) or Side(product)
-        for name, product in _pairs(path, encoding, "name", "product")
+        fold(row["name"]): _target(where, row["name"], row["product"])
+        for where, row in _rows(files, encoding, "name", "product")
+        if row["name"] and row["product"]
     }
 
 
-def read_corrections(path: Files, encoding: str | None = None) -> dict[str, str]:
-    corrections = {
-        key.lower(): action.lower() for key, action in _pairs(path, encoding, "id", "action")
-    }
-    for key, action in corrections.items():
-        if action not in ("reject", "flip"):
-            raise ValueError(f"{path}: the action for {key} is {action!r}. Use reject or flip.")
+def _target(where: str, name: str, product: str) -> Side:
+    if not (bracketed := re.fullmatch(r"[(\[【] ?([^()]*?) ?[)\]】]", fold(product))):
+        return Side(product, typed=name)
+    if bracketed[1] not in SECTIONS[1:]:
+        known = ", ".join(f"({section})" for section in SECTIONS[1:])
+        raise ValueError(f"{where}: there is no section {product}. Use a product or {known}.")
+    return Side(section=bracketed[1], typed=name)
+
+
+def read_corrections(files: Files, encoding: str | None = None) -> Corrections:
+    corrections = Corrections()
+    for where, row in _rows(files, encoding, "id", "action"):
+        action, name, product = fold(row["action"]), row.get("name"), row.get("product")
+        if action in ("reject", "flip") and row["id"]:
+            corrections.actions[row["id"].lower()] = action
+        elif action == "rename" and name and product:
+            corrections.renames[name] = product
+        elif action == "dismiss" and name:
+            corrections.renames[name] = DISMISSED
+        elif action:
+            raise ValueError(
+                f"{where}: cannot apply the action {row['action']!r}. Use reject or flip with an "
+                "id, rename with a name and a product, or dismiss with a name."
+            )
     return corrections
-
-
-def suggest_aliases(
-    sides: Iterable[Side], titles: list[str], aliased: Iterable[str]
-) -> list[dict[str, Any]]:
-    """Frequent wordings that matched no reviewed product, each with the closest one, if any."""
-    reviewed, done = set(titles), set(aliased)
-    open_ = Counter(
-        (side.typed, side.product)
-        for side in sides
-        if side.typed and side.product not in reviewed and fold(side.typed) not in done
-    )
-    rows = []
-    for (typed, product), count in open_.most_common(10 * MAX_SUGGESTIONS):
-        # A different number is a different model, however alike the rest.
-        alike = [title for title in titles if _digits(typed) in ("", _digits(title))]
-        scorer = fuzz.partial_ratio
-        close = process.extract(typed, alike, scorer=scorer, processor=fold, score_cutoff=85)
-        guess = close[0][0] if len(close) == 1 and len(typed) > 3 else ""
-        if guess or not product:
-            rows.append({"name": typed, "product": "", "suggestion": guess, "mentions": count})
-    return rows[:MAX_SUGGESTIONS]
-
-
-def _digits(name: str) -> str:
-    return "".join(filter(str.isdigit, name.split("(")[0]))

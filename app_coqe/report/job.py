@@ -18,13 +18,19 @@ from app_coqe.runs.runner import finished_run
 from app_coqe.runs.summary import EXIT_SOME_ROWS_FAILED
 from app_coqe.terminal import counted, notify
 
+from .aliases import alias_problems
 from .build import Report, build_report
+from .columns import read_dates
+from .edits import paths_of
 from .entries import SECTIONS
 from .page import render_page
+from .page_data import STRINGS
 from .products import show_products
 from .settings import Settings
 from .sources import is_result, on_disk, read_results
 from .tables import STATUSES, report_tables, summary
+
+MOST_WARNINGS = 10
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,7 @@ class ReportJob:
 
     def run(self) -> int:
         own_files = self.settings.aliases, self.settings.corrections, self.settings.aspects
-        inputs = [*self.files, *(path for path in own_files if isinstance(path, Path))]
+        inputs = [*self.files, *(path for files in own_files for path in paths_of(files))]
         for output in self.outputs:
             if output.suffix.lower() not in (".html", ".htm", ".xlsx"):
                 raise ValueError(f"cannot write {output}; end its name in .html or .xlsx")
@@ -98,5 +104,24 @@ def _describe(report: Report, ran_model: bool) -> None:
         )
     else:
         notify("No comparisons found in this result. To look again, give the reviews themselves.")
+    if naming := counts["naming_reviews"]:
+        judging = counts["naming_reviews_with_verdict"]
+        notify(f"Reviews that name a rival: {naming:,}, of which {judging:,} give a verdict.")
+    _warn(report)
+
+
+def _warn(report: Report) -> None:
+    cells = [review.date for review in report.reviews if review.date]
+    dates = read_dates(cells)
+    if unread := [cell for cell in cells if cell not in dates]:
+        notify(
+            f"The time chart leaves out {counted(len(unread), 'row')} with no clear date, such as "
+            f"{unread[0]!r}. Write dates as 2026-03-07, or choose another --date-column."
+        )
     if unused := report.unused_corrections:
         notify(f"{counted(len(unused), 'correction')} matched nothing, such as {unused[0]}.")
+    problems = list(alias_problems(report))
+    for key, *words in problems[:MOST_WARNINGS]:
+        notify(STRINGS[key][0].format(*words))
+    if problems[MOST_WARNINGS:]:
+        notify(f"The Names page lists all {len(problems):,} doubtful aliases.")

@@ -1,110 +1,140 @@
 """The report's tables as plain rows, for Python and for the workbook."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from typing import Any
 
+from .aliases import alias_rows, named_sides
 from .build import Report
-from .counts import FLIPPED, figures, tally
-from .edits import suggest_aliases
-from .entries import EXPECTATION, FIELD, HEAD_TO_HEAD, SECTIONS, UNRESOLVED, Entry
+from .cells import View, judged_cells, views_of
+from .counts import ALL, CAMPS, OWNERS, RIVAL_OWNERS, VERDICTS, Cell, Tally, interval, tally
+from .entries import ADVICE, HEAD_TO_HEAD, SECTIONS, UNRESOLVED, Entry, Mention
 from .evidence import ROLES
+from .findings import Judged
 
 Rows = list[dict[str, Any]]
-View = tuple[str, str, str, Entry]  # who, against whom, with what outcome, and where it is said
-ALL = "(all)"
 STATUSES = ("counted", "duplicate", "blank", "unreadable", "failed", "other_product")
 
 
 def report_tables(report: Report) -> dict[str, Rows]:
-    products, brands = list(_views(report, HEAD_TO_HEAD)), list(_brand_views(report))
-    reviewed = Counter(
-        review.product for review in report.placed.reviews if review.status == "counted"
-    )
-    by_brand: Counter[str] = Counter()
-    for product, count in reviewed.items():
-        by_brand[_brand(report, product)] += count
-    known = {product.brand for product in report.placed.products.values()}
-    totals = _totals(report, "product", products, reviewed)
+    grid, brand_grid = (_grid(report, HEAD_TO_HEAD, level) for level in ("product", "brand"))
+    reviewed = [review.product for review in report.reviews if review.status == "counted"]
+    totals = _totals(grid, "product", Counter(reviewed))
+    brands = Counter(filter(None, (report.products[product].brand for product in reviewed)))
     return {
         "summary": [{"measure": name, "count": count} for name, count in summary(report).items()],
+        "findings": [row for row in grid if row["finding"]],
         "products": [row for row in totals if row["own_reviews"]],
-        "brands": [r for r in _totals(report, "brand", brands, by_brand) if r["brand"] in known],
+        "brands": _totals(brand_grid, "brand", brands),
         "rivals": [row for row in totals if not row["own_reviews"]],
-        "grid": _grid(report, "product", products),
-        "brand_grid": _grid(report, "brand", brands),
-        FIELD: _grid(report, "product", list(_views(report, FIELD))),
-        EXPECTATION: _grid(report, "product", list(_views(report, EXPECTATION))),
+        "grid": grid,
+        "brand_grid": brand_grid,
+        "recommended": _recommended(report),
+        **{section: _grid(report, section, "product") for section in SECTIONS[1:-1]},
         "comparisons": [_comparison(report, entry) for entry in report.entries],
-        **name_tables(report),
+        "mentions": [_mention(report, mention) for mention in _silent_mentions(report)],
+        "names": name_rows(report),
+        "suggested_aliases": alias_rows(report),
     }
 
 
 def summary(report: Report) -> dict[str, int]:
-    """Rows add up to `rows`, and comparisons to `comparisons`."""
-    statuses = Counter(review.status for review in report.placed.reviews)
+    """Rows add up to `rows`, comparisons to `comparisons`, and likewise for `naming_reviews`."""
+    statuses = Counter(review.status for review in report.reviews)
     placed = Counter(entry.section for entry in report.entries) + report.left_out
+    judging = _voices_with_verdict(report)
+    silent = {mention.review.voice for mention in report.mentions} - judging
     return {
-        "rows": len(report.placed.reviews),
+        "rows": len(report.reviews),
         **{f"rows_{status}": statuses[status] for status in STATUSES},
         "comparisons": placed.total(),
         **{f"comparisons_{s}": placed[s] for s in (*SECTIONS, "below_threshold", "rejected")},
+        "naming_reviews": len(judging) + len(silent),
+        "naming_reviews_with_verdict": len(judging),
+        "naming_reviews_without_verdict": len(silent),
     }
 
 
-def name_tables(report: Report) -> dict[str, Rows]:
-    sides = [side for entry in report.entries for side in entry.sides]
-    matches = Counter((side.product, side.typed) for side in sides if side.product and side.typed)
-    titles = sorted({review.product for review in report.placed.reviews})
+def name_rows(report: Report) -> Rows:
+    """What reviewers typed, and the product that it was matched to before any correction."""
+    matches = Counter((s.product, s.typed) for s in named_sides(report) if s.product and s.typed)
+    return [{"name": n, "product": p, "mentions": c} for (p, n), c in matches.most_common()]
+
+
+def _voices_with_verdict(report: Report) -> set[str]:
+    return {entry.review.voice for entry in report.entries if entry.section == HEAD_TO_HEAD}
+
+
+def _silent_mentions(report: Report) -> list[Mention]:
+    judging = _voices_with_verdict(report)
+    return [mention for mention in report.mentions if mention.review.voice not in judging]
+
+
+def _figures(judged: Judged) -> dict[str, Any]:
+    counts = judged.tally
+    low, high = interval(counts.count("win"), counts.decided)
     return {
-        "names": [{"name": n, "product": p, "mentions": c} for (p, n), c in matches.most_common()],
-        "suggested_aliases": suggest_aliases(sides, titles, report.aliases),
+        "reviews": counts.reviews.total(),
+        **{name: counts.count(name) for name in VERDICTS},
+        "win_share_low": round(low, 3),
+        "win_share_high": round(high, 3),
+        "finding": judged.finding,
+        "expected_wins": round(judged.expected, 3),
+        **{f"{camp}_{v}": counts.reviews[camp, v] for camp in CAMPS for v in ("win", "loss")},
     }
 
 
-def _brand(report: Report, product: str) -> str:
-    """A product of no known brand stands for itself."""
-    return report.placed.products[product].brand or product
-
-
-def _views(report: Report, section: str) -> Iterator[View]:
-    """Each comparison as both of its products see it, so that word order does not matter."""
-    for entry in report.entries:
-        if entry.section == section:
-            yield entry.product, entry.rival, entry.outcome, entry
-            if entry.rival:
-                yield entry.rival, entry.product, FLIPPED[entry.outcome], entry
-
-
-def _brand_views(report: Report) -> Iterator[View]:
-    for product, rival, outcome, entry in _views(report, HEAD_TO_HEAD):
-        if _brand(report, product) != _brand(report, rival):
-            yield _brand(report, product), _brand(report, rival), outcome, entry
-
-
-def _totals(report: Report, level: str, views: list[View], reviewed: Counter[str]) -> Rows:
-    cells = tally((who, entry.review.voice, outcome) for who, _, outcome, entry in views)
-    names = sorted({*cells, *reviewed}, key=lambda who: (-cells[who].total(), who))
-    least = report.settings.min_count
-    return [{level: w, "own_reviews": reviewed[w], **figures(cells[w], least)} for w in names]
-
-
-def _grid(report: Report, level: str, views: list[View]) -> Rows:
-    statements, opinions = [], defaultdict[tuple[str, str, str], Counter[str]](Counter)
-    for who, rival, outcome, entry in views:
-        for cell in {(who, r, a) for r in (rival or ALL, ALL) for a in (entry.aspect, ALL)}:
-            statements.append((cell, entry.review.voice, outcome))
-            opinions[cell][entry.evidence.words("opinion").lower()] += 1
+def _grid(report: Report, section: str, level: str) -> Rows:
+    views = list(views_of(report, section, level))
+    opinions = _opinion_words(views)
     return [
         dict(zip((level, "rival", "aspect"), cell, strict=True))
-        | figures(counts, report.settings.min_count)
+        | _figures(judged)
         | {"opinion_words": ", ".join(word for word, _ in opinions[cell].most_common(5))}
-        for cell, counts in sorted(tally(statements).items())
+        for cell, judged in sorted(judged_cells(report, views, section).items())
     ]
 
 
+def _opinion_words(views: list[View]) -> dict[Cell, Counter[str]]:
+    opinions: dict[Cell, Counter[str]] = defaultdict(Counter)
+    for view in views:
+        if word := view.entry.evidence.words("opinion").lower():
+            for cell in view.cells():
+                opinions[cell][word] += 1
+    return opinions
+
+
+def _totals(grid: Rows, level: str, reviewed: Counter[str]) -> Rows:
+    nothing = _figures(Judged(Tally()))
+    totals = dict.fromkeys(reviewed, nothing) | {
+        row[level]: {column: row[column] for column in nothing}
+        for row in grid
+        if row["rival"] == row["aspect"] == ALL
+    }
+    names = sorted(totals, key=lambda who: (-totals[who]["reviews"], who))
+    return [{level: who, "own_reviews": reviewed[who], **totals[who]} for who in names]
+
+
+def _recommended(report: Report) -> Rows:
+    pairs = tally(
+        ((view.who, view.rival), view.entry.review.voice, view.camp, view.outcome)
+        for view in views_of(report, HEAD_TO_HEAD)
+        if view.entry.form == ADVICE
+    )
+    rows: Rows = [
+        {
+            "recommended": who,
+            "instead_of": rival,
+            "reviews": counts.count("win"),
+            "by_rival_owners": counts.reviews[RIVAL_OWNERS, "win"],
+            "by_owners": counts.reviews[OWNERS, "win"],
+        }
+        for (who, rival), counts in sorted(pairs.items())
+        if counts.count("win")
+    ]
+    return sorted(rows, key=lambda row: (-row["by_rival_owners"], -row["reviews"]))
+
+
 def _comparison(report: Report, entry: Entry) -> dict[str, Any]:
-    filters = zip(report.settings.filters, entry.review.filters, strict=True)
     return {
         "id": entry.id,
         "section": entry.section,
@@ -118,8 +148,21 @@ def _comparison(report: Report, entry: Entry) -> dict[str, Any]:
         **{f"{role}_words": entry.evidence.words(role) for role in ROLES},
         "preference": entry.preference,
         "score": entry.score,
-        "reviewed_product": entry.review.product,
-        "source": entry.evidence.source,
-        "row": entry.evidence.row,
+        "form": entry.form,
+        **_origin(report, entry),
+    }
+
+
+def _mention(report: Report, mention: Mention) -> dict[str, Any]:
+    said = {"rival": mention.rival.product, "sentence": mention.evidence.quote()}
+    return said | _origin(report, mention)
+
+
+def _origin(report: Report, said: Entry | Mention) -> dict[str, Any]:
+    filters = zip(report.settings.filters, said.review.filters, strict=True)
+    return {
+        "reviewed_product": said.review.product,
+        "source": said.evidence.source,
+        "row": said.evidence.row,
         **{f"meta.{column}": value for column, value in filters},
     }

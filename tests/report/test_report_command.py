@@ -45,8 +45,9 @@ def test_reviews_become_a_page_and_a_workbook(tmp_path):
     assert done.returncode == 0, done.stderr
     assert "Products come from the column 'product'" in done.stderr
     products = sheet(book, "products")
-    assert sum(row["own_reviews"] for row in products) == 120
-    assert sum(row[verdict] for row in products for verdict in VERDICTS) > 40
+    assert sum(row["own_reviews"] for row in products) == 354
+    assert sum(row[verdict] for row in products for verdict in VERDICTS) > 200
+    assert len(sheet(book, "findings")) > 10
     assert sorted(path.name for path in tmp_path.iterdir()) == ["report.html", "report.xlsx"]
 
 
@@ -62,6 +63,22 @@ def test_results_may_be_piped_or_gzipped(tmp_path):
     (tmp_path / "more.jsonl.gz").write_bytes(gzip.compress(lines(RECORDS[1:]).encode()))
     done = coqe("-", tmp_path / "more.jsonl.gz", "-o", tmp_path / "r.html", stdin=lines(RECORDS))
     assert "3 rows (2 counted, 1 duplicate)" in done.stderr
+
+
+def test_every_file_of_aliases_and_corrections_applies_or_says_why_not(result, tmp_path):
+    files = {
+        "--aliases=a.csv": "name,product\nD70,Cannon PowerShot G7 X\n",
+        "--aliases=b.csv": "name,product\nnobody,(field)\n",
+        "--corrections=c.csv": "id,action,name,product\n,rename,Canon PowerShot G7,Ours\n",
+        "--corrections=d.csv": "id,action\nqnothing,flip\n",
+    }
+    for option, content in files.items():
+        (tmp_path / option[-5:]).write_text(content)
+    options = (option.replace("=", f"={tmp_path}/") for option in files)
+    done = coqe(result, "-o", tmp_path / "r.xlsx", *options)
+    assert sheet(tmp_path / "r.xlsx", "products")[0]["product"] == "Ours"
+    for message in "mean “Canon PowerShot G7”?", "“nobody” matches nothing", "such as qnothing":
+        assert message in done.stderr
 
 
 @pytest.mark.parametrize(

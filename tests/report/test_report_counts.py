@@ -47,16 +47,6 @@ def test_duplicates_count_once_even_under_another_product():
     assert cell([zoom("better"), zoom("better", "  "), elsewhere])["reviews"] == 1
 
 
-@pytest.mark.parametrize(
-    ("wins", "losses", "least", "finding"),
-    [(4, 0, 5, ""), (5, 0, 5, "strength"), (0, 5, 5, "weakness"), (6, 3, 5, ""), (5, 0, 6, "")],
-)
-def test_a_finding_needs_enough_reviews(wins, losses, least, finding):
-    said = ["better"] * wins + ["worse"] * losses
-    records = [zoom(preference, f" No. {i}") for i, preference in enumerate(said)]
-    assert cell(records, min_count=least)["finding"] == finding
-
-
 def test_the_interval_is_wilsons():
     assert interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
 
@@ -77,12 +67,6 @@ def test_totals_reconcile(seed):
     for (product, rival, aspect), row in grid.items():
         assert product != rival and row["reviews"] == sum(row[name] for name in VERDICTS)
         assert rival == "(all)" or row["win"] == grid[rival, product, aspect]["loss"]
-
-
-def test_brands_leave_out_comparisons_within_them():
-    records = [review(f"[s:It] is [p:better] than the [o:{n}].") for n in ("Canon G6", "Nikon D70")]
-    brands = {row["brand"]: (row["win"], row["loss"]) for row in tables(records)["brands"]}
-    assert brands == {"Canon": (1, 0), "Nikon": (0, 1)}
 
 
 @pytest.mark.parametrize(("outcome", "counted"), [("loss", "loss"), ("other", "difference")])

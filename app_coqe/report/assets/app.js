@@ -1,89 +1,197 @@
-// The header, the filters and the routes.
+// The header, the routes, and drawing whatever the address says.
 
-const PAGES = {
-  overview, field: sectionPage("field"), expectation: sectionPage("expectation"),
-  unresolved: unresolvedPage, names: namesPage, method: methodPage,
+const ANSWERS = {
+  overview: overviewPage,
+  compare: comparePage,
+  advice: advicePage,
+  previous: () => sectionPage("previous"),
+  field: () => sectionPage("field"),
+  expectation: () => sectionPage("expectation"),
 };
-const [header, form, main] = ["header", "form", "main"].map((tag) => document.querySelector(tag));
+const CHECKS = {
+  mentions: mentionsPage,
+  unresolved: unresolvedPage,
+  names: namesPage,
+  corrections: correctionsPage,
+  method: methodPage,
+};
+const PAGES = new Map(
+  Object.entries({
+    ...ANSWERS,
+    ...CHECKS,
+    product: () => profilePage("product", view.name),
+    brand: () => profilePage("brand", view.name),
+  }),
+);
+const [header, main] = ["header", "main"].map((tag) => document.querySelector(tag));
+const reportTitle = () => data.title || t("title");
+const currentPage = () => (PAGES.has(view.page) ? view.page : "overview");
+let drawn = {};
 
-function route() {
-  const [page, ...rest] = location.hash.slice(1).split("/");
-  if (page !== "product" && page !== "brand") return { page: Object.hasOwn(PAGES, page) ? page : "overview" };
-  return { page, name: new URLSearchParams(`name=${rest.join("/")}`).get("name") };
-}
-
-function render() {
-  const { page, name } = route(), shown = shownEntries(), { rows, rows_unreadable, rows_failed } = data.summary;
-  const content = [
-    rows_unreadable + rows_failed > 0 && h("p.note", {}, t("not_read", rows_unreadable, rows_failed, rows)),
-    data.evidence < entries.length && h("p.note", {}, `${t("sampled", data.evidence, entries.length)} ${t("sampled_search")}`),
-    shown.length < entries.length && h("p.note", { role: "status" }, t("filtered", shown.length, entries.length), " ", button("inline", clearFilters, t("clear"))),
-    !entries.length && page !== "method" ? card(t("no_comparisons"), t("no_comparisons_help", data.summary.rows_counted), null)
-      : name === undefined ? PAGES[page](shown) : profile(shown, page, name),
-  ];
-  main.replaceChildren(h("div", {}, content));
-  for (const tab of header.querySelectorAll("nav a")) tab.ariaCurrent = tab.hash === `#${page}` ? "page" : null;
-  header.querySelector("select").value = name === undefined ? "" : `${page}/${encodeURIComponent(name)}`;
-}
-
-function clearFilters() {
-  Object.assign(state, { search: "", score: 0, hideInferred: false, columns: data.filters.map(() => ({})) });
-  start();
-}
-
-function control(tag, attributes, target, key, ...options) {
-  const property = attributes.type === "checkbox" ? "checked" : "value";
-  const element = h(tag, attributes, options);
-  element[property] = target[key] ?? "";
-  element.oninput = () => {
-    target[key] = element[property];
-    clearTimeout(state.timer);
-    state.timer = setTimeout(render, 150);
+// Draws again only what the change of address, or a correction, has made stale.
+function update({ recount = false, redraw = false } = {}) {
+  view = readAddress();
+  const focused = document.activeElement?.dataset?.key,
+    wasOpen = dialog.open;
+  const now = {
+    language: language(),
+    filters: JSON.stringify([language(), keysWhere((key) => FILTER_KEY.test(key))]),
+    page: JSON.stringify([view.page, view.name, keysWhere((key) => !PANEL_KEY.test(key))]),
   };
-  return element;
-}
-
-function columnFilter({ name, kind }, i) {
-  const chosen = state.columns[i];
-  if (kind === "text") {
-    const values = [...new Set(groups.map((group) => group.values[i]))].filter(Boolean).sort();
-    return h("label", {}, name, control("select", {}, chosen, "is", h("option", { value: "" }, t("any")), values.map((value) => h("option", { value }, value))));
+  if (now.language !== drawn.language) drawFilters();
+  if (recount || now.filters !== drawn.filters) shown = new Shown();
+  if (recount || redraw || now.page !== drawn.page) {
+    drawHeader();
+    main.replaceChildren(h("div", {}, notes(), content()));
   }
-  const end = (key) => control("input", { type: kind, step: "any", placeholder: t(key), "aria-label": `${name} ${t(key)}` }, chosen, key);
-  return h("span", {}, name, end("from"), "–", end("to"));
+  drawn = now;
+  setFilters();
+  drawPanel();
+  document.documentElement.lang = language() === "zh" ? "zh-Hans" : "en";
+  document.title = [dialog.open && titleOf(openSelection()), pageTitle(), reportTitle()].filter(Boolean).join(" – ");
+  if (focused && wasOpen === dialog.open) refocus(focused);
 }
 
-function start() {
-  document.documentElement.lang = state.language === "zh" ? "zh-Hans" : "en";
-  document.title = data.title || t("title");
-  const switchLanguage = () => {
-    state.language = state.language === "zh" ? "en" : "zh";
-    start();
-    header.querySelector("button").focus();
-  };
-  const options = (level, names) =>
-    h("optgroup", { label: t(`${level}s`) }, names.map((name) => h("option", { value: `${level}/${encodeURIComponent(name)}` }, nameOf(name))));
-  const jump = h("select", { "aria-label": t("jump"), onchange: () => (location.hash = jump.value) }, h("option", { value: "" }, t("jump")),
-    options("product", [...brandOf.keys()].filter((name) => !isModelless(name)).sort()), options("brand", [...brandNames].filter(Boolean).sort()));
+// Where a correction removed the control that had the focus, the keyboard goes on from nearby.
+function refocus(key) {
+  const control = dialog.open ? (byKey(key, dialog) ?? byKey("close", dialog)) : (byKey(key) ?? main);
+  control.focus({ preventScroll: true });
+}
+
+function pageTitle() {
+  const page = currentPage(),
+    pair = page === "compare" ? comparedPair().map(nameOf) : [];
+  return pair.length
+    ? t("versus", ...pair)
+    : ["product", "brand"].includes(page)
+      ? nameOf(finalName(view.name) || view.name)
+      : t(`tab_${page}`);
+}
+
+function content() {
+  if (entries.length || currentPage() === "method") return PAGES.get(currentPage())();
+  return card({ title: t("no_comparisons"), help: t("no_comparisons_help", data.summary.rows_counted) });
+}
+
+function notes() {
+  const { rows, rows_unreadable: unreadable, rows_failed: failed } = data.summary,
+    filters = activeFilters();
+  const quoted = entries.filter((entry) => entry.evidence).length;
+  const warnings = view.keys.seen
+    ? []
+    : [
+        unreadable + failed > 0 && t("not_read", unreadable, failed, rows),
+        quoted < entries.length && `${t("sampled", quoted, entries.length)} ${t("sampled_search")}`,
+      ].filter(Boolean);
+  const all = () => entries.filter((entry) => entry.section !== MENTION && !entry.rejected).length;
+  return [
+    warnings.length > 0 &&
+      h(
+        "p.note.closable",
+        {},
+        warnings.join(" "),
+        button("quiet", "seen", () => go({ seen: 1 }, true), t("close")),
+      ),
+    filters.length > 0 &&
+      h(
+        "p.note.closable",
+        { role: "status" },
+        `${t("filtered", shown.comparisons, all())} (${filters.join("; ")})`,
+        button("quiet", "clear", () => go(without(FILTER_KEY)), t("clear")),
+      ),
+  ];
+}
+
+function drawHeader() {
+  const { reviews, naming, judging } = coverage();
+  const tab = (page) =>
+    h(
+      "a",
+      { href: hrefTo(page), "data-key": `tab ${page}`, "aria-current": page === currentPage() && "page" },
+      t(`tab_${page}`),
+      page === "corrections" && corrections.size > 0 && h("span.tally", {}, number(corrections.size)),
+    );
+  const otherLanguage = () => go({ lang: language() === "zh" ? "en" : "zh" });
   header.replaceChildren(
-    h("div.heading", {}, h("div", {}, h("h1", {}, document.title), h("p", {}, t("subtitle", entries.length, data.summary.rows_counted))), button("quiet", switchLanguage, t("other_language"))),
-    h("div.tabs", {}, h("nav", {}, Object.keys(PAGES).map((page) => h("a", { href: `#${page}` }, t(page)))), jump));
-  const score = h("output", {}, (+state.score).toFixed(2));
-  form.oninput = () => (score.value = (+state.score).toFixed(2));
-  form.replaceChildren(
-    control("input", { type: "search", placeholder: t("search"), "aria-label": t("search") }, state, "search"),
-    h("details", { open: innerWidth > 700 }, h("summary", {}, t("filters")), h("div", {},
-      h("label", {}, t("min_score"), control("input", { type: "range", min: 0, max: 1, step: 0.05 }, state, "score"), score),
-      h("label", { title: t("inferred_help") }, control("input", { type: "checkbox" }, state, "hideInferred"), t("hide_inferred")),
-      data.filters.map(columnFilter))));
-  render();
+    h(
+      "div",
+      {},
+      h(
+        "div.heading",
+        {},
+        h("div", {}, h("h1", {}, reportTitle()), h("p", {}, t("subtitle", reviews, naming, judging))),
+        h("div.tools", {}, workStatus(), jumpList(), button("quiet", "language", otherLanguage, t("other_language"))),
+      ),
+      h(
+        "nav",
+        {},
+        [ANSWERS, CHECKS].map((pages) => h("div", {}, Object.keys(pages).map(tab))),
+      ),
+    ),
+  );
 }
 
-form.onsubmit = (event) => event.preventDefault();
-onhashchange = () => {
-  dialog.close();
-  render();
+function jumpList() {
+  const options = (level) =>
+    h(
+      "optgroup",
+      { label: t(`${level}s`) },
+      namesAt(level)
+        .sort((a, b) => reviewed.has(b) - reviewed.has(a) || byText(nameOf(a), nameOf(b)))
+        .map((name) =>
+          h(
+            "option",
+            { value: `${level}/${name}`, selected: view.page === level && view.name === name && "" },
+            nameOf(name),
+          ),
+        ),
+    );
+  const onchange = () => select.value && (location.hash = hrefTo(...select.value.split(/\/(.*)/s, 2)));
+  const select = h(
+    "select",
+    { "aria-label": t("jump"), "data-key": "jump", onchange },
+    h("option", { value: "" }, t("jump")),
+    options("product"),
+    options("brand"),
+  );
+  return select;
+}
+
+// A followed link has no state yet, and starts at the top. Back and Forward restore their own place.
+onpopstate = () => {
+  const isNew = !history.state;
+  if (isNew) history.replaceState({}, "");
+  pending = {};
+  update();
+  if (!isNew || dialog.open) return;
   if (!header.contains(document.activeElement)) main.focus({ preventScroll: true });
   scrollTo(0, 0);
 };
-start();
+
+function setPrinting(value) {
+  printing = value;
+  update({ redraw: true });
+}
+onbeforeprint = () => setPrinting(true);
+onafterprint = () => setPrinting(false);
+
+let drawnWidth = contentWidth();
+onresize = () => {
+  if (drawnWidth === contentWidth()) return;
+  drawnWidth = contentWidth();
+  update({ redraw: true });
+};
+
+// Another tab of the same report made a correction.
+onstorage = ({ key }) => {
+  if (key !== STORE) return;
+  loadWork();
+  applyCorrections();
+  update({ recount: true });
+};
+onbeforeunload = (event) => void (!isKept && unsavedCount() > 0 && event.preventDefault());
+
+history.replaceState({}, "");
+loadWork();
+applyCorrections();
+update();

@@ -1,70 +1,136 @@
-// The sentences behind a number, and the reader's corrections to them.
+// Lists of sentences, each with its marks, its source and the means to correct it.
 
-const dialog = document.querySelector("dialog");
-const corrections = new Map(data.corrections);
-dialog.onclick = (event) => event.target === dialog && dialog.close();
-
-function openEvidence(title, views) {
-  const resolved = views.every((view) => view.entry.section !== "unresolved" && view.who);
-  const cell = tally(views);
-  const counts = VERDICTS.filter((kind) => cell[kind]).map((kind) => h(`span.badge.${kind}`, {}, `${SIGNS[kind]} ${t(kind)} ${number(cell[kind])}`));
-  const proof = resolved && !views.partial && cell.decided > 0 &&
-    h("p.proof", {}, range(cell), `${t("won", cell.win, cell.decided)} ${t("range", percent(cell.low), percent(cell.high))} ${t(cell.finding ? `is_${cell.finding}` : "too_few")}`);
-  dialog.replaceChildren(h("div", {},
-    h("div.heading", {}, h("h2", { id: "evidence-title" }, title), button("quiet", () => dialog.close(), t("close"))),
-    h("p.counts", {}, t("behind", views.length, cell.reviews), resolved && counts), proof, evidenceList(title, views)));
-  dialog.showModal();
-  dialog.scrollTop = 0;
-}
-
-function evidenceList(title, views) {
-  const shown = views.filter((view) => view.entry.evidence).sort((a, b) => b.entry.score - a.entry.score);
-  const list = h("ol.evidence");
-  const legend = rules.roles.filter((role, i) => i < 4 || shown.some((v) => v.entry.evidence[3].some((p) => p[1] === i)));
+function evidenceList(id, title, selection, size = 10) {
+  const views = select(selection, shown.listed);
+  const quoted = views.filter(({ entry }) => entry.evidence).sort((a, b) => b.entry.score - a.entry.score);
+  if (!views.length) return empty();
+  const [items, more] = paged(id, quoted, quote, size);
+  const legend = rules.roles.filter(
+    (role) => selection.section !== MENTION && items.some((item) => item.querySelector(`mark.${role}`)),
+  );
+  const exported = () => saveTable(title, quoted.filter(({ entry }) => !entry.rejected).map(evidenceRow));
   return [
-    shown.length < views.length && h("p.note", {}, t("sampled", shown.length, views.length)),
-    h("div.legend", {}, legend.map((role) => h(`mark.${role}`, {}, t(role))), button("quiet", () => download(title, shown.map(evidenceRow)), t("export"))),
-    list, paged(list, shown, quote, 20),
-    h("div.pending", {}, t("pending"), button("quiet", saveCorrections, t("save_corrections"))),
+    quoted.length < views.length && h("p.note", {}, t("sampled", quoted.length, views.length)),
+    h(
+      "div.legend",
+      {},
+      legend.map((role) => h(`mark.${role}`, {}, t(role))),
+      button("quiet", `export ${id}`, exported, t("export")),
+    ),
+    h("ol.evidence", {}, items),
+    more,
   ];
 }
 
-function quote({ entry, who = entry.product, rival = entry.rival, outcome = entry.outcome }) {
-  const [id, source, row, pieces] = entry.evidence;
-  const marked = pieces.map((p) => (Array.isArray(p) ? h(`mark.${rules.roles[p[1]]}`, { title: t(rules.roles[p[1]]) }, p[0]) : p));
-  const unresolved = entry.section === "unresolved";
+// The quote from `start` to `end`, with its elements and the search's hits marked.
+function marked(entry, start = 0, end = entry.quote.length) {
+  const text = entry.quote,
+    marks = entry.evidence[2],
+    hits = hitsIn(text),
+    nodes = [];
+  const withHits = (from, to) => {
+    const runs = [];
+    for (let i = from, first = from; i < to; i++) {
+      if (i + 1 < to && hits[i + 1] === hits[i]) continue;
+      runs.push(hits[i] ? h("mark.hit", {}, text.slice(first, i + 1)) : text.slice(first, i + 1));
+      first = i + 1;
+    }
+    return runs;
+  };
+  let done = start;
+  for (let i = 0; i < marks.length; i += 3) {
+    const role = rules.roles[marks[i + 2]];
+    nodes.push(withHits(done, marks[i]), h(`mark.${role}`, { title: t(role) }, withHits(marks[i], marks[i + 1])));
+    done = marks[i + 1];
+  }
+  return [start > 0 && "…", nodes, withHits(done, end), end < text.length && "…"];
+}
+
+const isChinese = (text) => /[\u3400-\u9fff]/.test(text);
+
+// The marked words with a little on either side, cut between words.
+function excerpt(entry) {
+  const text = entry.quote,
+    marks = entry.evidence[2],
+    room = isChinese(text) ? 24 : 70;
+  const first = marks[0] ?? 0,
+    last = marks.at(-2) ?? 0;
+  const breaks = [...text.matchAll(/[\s，。；！？、]/g)].map((found) => found.index);
+  const start = first <= room ? 0 : (breaks.find((i) => i >= first - room && i < first) ?? first - 1) + 1;
+  const end =
+    text.length - last <= room ? text.length : (breaks.findLast((i) => i <= last + room && i >= last) ?? last);
+  return marked(entry, start, end);
+}
+
+function claim({ entry, who, rival, outcome }) {
+  if (entry.section === MENTION) return [h("span.badge", {}, t("no_verdict")), h("b", {}, nameOf(rival))];
+  const aspect = h("span", {}, aspectOf(entry.aspect));
+  if (entry.section === UNRESOLVED) return [h("span.badge", {}, t(entry.doubt)), aspect];
+  return [
+    badge(outcome),
+    h("b", {}, t("versus", nameOf(who), rival ? nameOf(rival) : t(`the_${entry.section}`))),
+    aspect,
+    entry.form !== "comparative" && h("span.tag", {}, t(`form_${entry.form}`)),
+    !!entry.inferred && h("span.tag", { title: t("inferred_help") }, t("inferred")),
+  ];
+}
+
+const reviewOf = (entry) => entry.group.product !== rules.unnamed && t("review_of", nameOf(entry.group.product));
+
+function quote(seen) {
+  const { entry } = seen,
+    [, , , source, row] = entry.evidence,
+    isMention = entry.section === MENTION;
   const facts = [
-    entry.group.product !== rules.unnamed && t("review_of", entry.group.product),
+    reviewOf(entry),
     row != null && t("row", pool[source], String(row)),
     ...data.filters.map(({ name }, i) => entry.group.values[i] !== "" && `${name} ${entry.group.values[i]}`),
-    `${t("score")} ${entry.score.toFixed(2)}`,
+    !isMention && `${t("score")} ${entry.score.toFixed(2)}`,
   ];
-  const actions = !unresolved && rules.flipped[outcome] !== outcome ? ["reject", "flip"] : ["reject"];
-  return h("li", {},
-    h("p.claim", {}, unresolved ? h("span.badge", {}, t(entry.doubt))
-      : [badge(outcome), h("b", {}, t("versus", nameOf(who), rival ? nameOf(rival) : t(`the_${entry.section}`)))],
-      h("span", {}, aspectOf(entry.aspect)), !unresolved && !!entry.inferred && h("span.tag", { title: t("inferred_help") }, t("inferred"))),
-    h("blockquote", {}, marked),
-    h("div.source", {}, h("span", {}, facts.filter(Boolean).join(" · ")), h("span.actions", {}, actions.map((action) => correctionButton(id, action)))));
+  return h(
+    `li.${entry.rejected ? "rejected" : ""}`,
+    {},
+    h("p.claim", {}, claim(seen)),
+    h("blockquote", {}, marked(entry)),
+    h("div.source", {}, h("span", {}, facts.filter(Boolean).join(" · ")), !isMention && correctionButtons(entry)),
+  );
 }
 
-function correctionButton(id, action) {
-  const element = button("quiet", () => {
-    if (corrections.get(id) === action) corrections.delete(id);
-    else corrections.set(id, action);
-    for (const other of element.parentNode.children) other.ariaPressed = corrections.get(id) === other.value;
-    document.body.classList.add("corrected");
-  }, t(action));
-  return Object.assign(element, { value: action, ariaPressed: corrections.get(id) === action });
+function correctionButtons(entry) {
+  const applied = actionOn(entry);
+  const canFlip =
+    applied === "flip" || (entry.section !== UNRESOLVED && rules.flipped[entry.outcome] !== entry.outcome);
+  return h(
+    "span.actions",
+    {},
+    ["reject", canFlip && "flip"].filter(Boolean).map((action) => {
+      const element = button(
+        "quiet",
+        `${action} ${entry.id}`,
+        () => toggleAction(entry, action),
+        t(applied === action ? `undo_${action}` : action),
+      );
+      return Object.assign(element, { ariaPressed: applied === action });
+    }),
+  );
 }
 
-const saveCorrections = () => download("corrections", corrections.size ? [...corrections].map(([id, action]) => ({ id, action })) : [{ id: "", action: "" }]);
-
-function evidenceRow({ entry, who = entry.product, rival = entry.rival, outcome = entry.outcome }) {
-  const [id, source, row] = entry.evidence;
+function evidenceRow({ entry, who, rival, outcome }) {
+  const [id, sentence, , source, row] = entry.evidence;
   return {
-    id, section: entry.section, product: who, rival, aspect: entry.aspect, outcome: entry.section === "unresolved" ? "" : outcome,
-    inferred: !!entry.inferred, sentence: sentence(entry), score: entry.score, reviewed_product: entry.group.product, source: pool[source], row,
+    id,
+    section: entry.section,
+    product: who,
+    rival,
+    aspect: entry.aspect,
+    outcome: [UNRESOLVED, MENTION].includes(entry.section) ? "" : outcome,
+    inferred: !!entry.inferred,
+    sentence,
+    score: entry.score,
+    form: entry.form,
+    reviewed_product: entry.group.product,
+    source: pool[source],
+    row,
     ...Object.fromEntries(data.filters.map(({ name }, i) => [`meta.${name}`, entry.group.values[i]])),
   };
 }
