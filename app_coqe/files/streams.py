@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any, TextIO
 
 STANDARD_INPUT = Path("-")
-ENCODINGS = ["utf-8", "gb18030", "big5", "cp1252"]
+ENCODINGS = ["ascii", "utf-8", "gb18030", "big5", "cp1252", "utf-16-le", "utf-16-be"]
 MIN_CONFIDENCE = 0.05
 BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
@@ -59,28 +59,17 @@ def open_text(stream: IO[bytes], encoding: str | None) -> TextIO:
         raise ValueError(f"--encoding {encoding} is unknown; try utf-8, gbk or cp1252") from None
     start = first_bytes(stream)
     declared = (name for mark, name in BYTE_ORDER_MARKS.items() if start.startswith(mark))
-    chosen = next(declared, None)
-    if not (chosen or encoding) and (order := _utf16_order(stream)):
-        raise ValueError(f"it looks like UTF-16 with no BOM; add --encoding utf-16-{order}")
-    chosen = chosen or _choose(_sample(stream), encoding)
+    chosen = next(declared, None) or _choose(_sample(stream), encoding)
     return io.TextIOWrapper(stream, chosen, errors="coqe-mark", newline="")
 
 
-def _utf16_order(stream: IO[bytes]) -> str | None:
-    """Each line break, digit and Latin letter of UTF-16 has a zero byte on the same side."""
-    start = first_bytes(stream, 4096)
-    big, little = start[::2].count(0), start[1::2].count(0)
-    if max(big, little) <= max(1, len(start) / 100, 2 * min(big, little)):
-        return None
-    return "be" if big > little else "le"
-
-
 def _sample(stream: IO[bytes]) -> bytes:
-    """Only lines beyond ASCII tell encodings apart, and the first of them may come late."""
+    """Only text beyond ASCII tells encodings apart, and the first of it may come late."""
     sample = bytearray()
     while len(sample) <= SAMPLE_BYTES and (block := stream.read(BLOCK_BYTES)):
-        lines = (block + stream.readline(BLOCK_BYTES)).splitlines(keepends=True)
-        sample += b"".join(line for line in lines if not line.isascii())
+        block += stream.readline(BLOCK_BYTES)
+        lines = (line for line in block.splitlines(keepends=True) if not line.isascii())
+        sample += block if block.count(0) > 1 else b"".join(lines)  # zeros: UTF-16 stays whole
     stream.seek(0)
     return bytes(sample)
 
@@ -103,7 +92,7 @@ def _choose(sample: bytes, named: str | None) -> str:
             "it is not text in one clear encoding; name it with --encoding, such as utf-8, gbk or "
             "cp1252, and any rows that do not fit will be listed"
         )
-    return found["encoding"]
+    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
 
 
 def _has_wide_characters(sample: bytes) -> bool:
