@@ -9,7 +9,7 @@ from typing import Any
 
 from app_coqe.files.columns import is_value
 from app_coqe.files.nesting import flattened
-from app_coqe.terminal import notify
+from app_coqe.terminal import counted, notify
 
 from .settings import Settings
 from .wording import PHRASES, fold
@@ -70,15 +70,22 @@ def show_products(records: Iterable[dict[str, Any]], settings: Settings) -> None
 
 def _describe(records: Iterable[dict[str, Any]], settings: Settings) -> Iterator[str]:
     used: dict[str, str | None] = {}  # by source
+    named: dict[str, None] = {}  # products that are a file's or a sheet's name
     values: dict[str, Counter[str]] = defaultdict(Counter)
     for record in records:
         meta, source = flattened(record.get("meta") or {}), str(record.get("source", ""))
         column = product_column(tuple(meta), settings.product_column)
         used[source] = used.get(source) or column
+        if column and column not in meta:
+            named[product_in_name(source, column)] = None
         for name, cell in () if column else meta.items():
             if isinstance(cell, str) and cell.strip() and len(values[name]) < MAX_VALUES:
                 values[name][cell[: MAX_NAME_CHARACTERS + 1]] += 1
-    if columns := sorted(set(filter(None, used.values()))):
+    columns = sorted(set(filter(None, used.values())))
+    if named:
+        count = counted(len(named), "product")
+        yield f"The {settings.product_column} names give {count}: {_some(list(named))}."
+    elif columns:
         yield f"Products come from the column {', '.join(map(repr, columns))}."
     lacking = [source for source, column in used.items() if not column]
     if not lacking or settings.product or settings.product_column == "":

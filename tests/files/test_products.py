@@ -74,6 +74,17 @@ def test_only_the_files_that_lack_a_column_are_named(capsys):
     assert "from the column 'product'" in shown and "No column of 'b.csv'" in shown
 
 
+def test_sheets_with_no_product_column_are_not_pooled_in_silence(capsys):
+    show_products([record("a.xlsx[G6]"), record("a.xlsx[G7]")], Settings())
+    shown = capsys.readouterr().err
+    assert "reviews are pooled" in shown and "each sheet's name: 'G6', 'G7'" in shown
+
+
+def test_the_products_that_names_give_are_shown(capsys):
+    show_products([record("G6/data.csv"), record("G7/data.csv")], Settings(product_column="file"))
+    assert capsys.readouterr().err == "The file names give 1 product: 'data'.\n"
+
+
 def test_candidates_are_listed_before_the_model_loads(tmp_path):
     for name in ("G6", "G7"):
         (tmp_path / f"{name}.csv").write_text(f"stars,Gerät,review\n5,{name},It is a fine one.\n")
