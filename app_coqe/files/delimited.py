@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import TextIO
 
-from app_coqe.files.columns import is_prose, is_value
+from app_coqe.files.columns import is_value
 from app_coqe.files.grids import HEAD_ROWS, Line, find_header, name_cells
+from app_coqe.files.quotes import mark_joined_rows
 from app_coqe.files.rows import Row, Table
 
 SEPARATORS = "\t;,|"
@@ -28,7 +29,7 @@ def read_delimited(text: TextIO, wanted: Sequence[str], *, is_table: bool) -> Ta
         return Table(_plain_rows(chain(start, text)), is_plain_text=True)
     header = find_header(_head(start, separator), wanted)
     padded = bool(header and header.cells[1:] and all(c[:1] == " " for c in header.cells[1:]))
-    lines = _split(chain(start, text), separator, padded)
+    lines = mark_joined_rows(_split(chain(start, text), separator, padded), separator, padded)
     return Table(name_cells(lines, wanted, typed=True), is_grid=True)
 
 
@@ -83,7 +84,7 @@ def _fit(head: list[Line], mark: str, wanted: Sequence[str], is_table: bool) -> 
 
 
 def _split(lines: Iterable[str], separator: str, padded: bool = False) -> Iterator[Line]:
-    """Split as CSV. A stray quote is taken as text, or else the rows it swallows are an error."""
+    """Split as CSV. A quote that is never closed stays in its own line."""
     source = iter(lines)
     taken: list[str] = []
     returned: deque[str] = deque()
@@ -99,7 +100,7 @@ def _split(lines: Iterable[str], separator: str, padded: bool = False) -> Iterat
         )
         try:
             for cells in reader:
-                yield Line(number, cells, _swallowed(number, cells, taken, separator))
+                yield Line(number, cells)
                 number += 1
                 taken.clear()
             return
@@ -111,25 +112,3 @@ def _split(lines: Iterable[str], separator: str, padded: bool = False) -> Iterat
         error = f"line {number} has a quote that is not closed" if is_open else None
         yield Line(number, first.rstrip("\r\n").split(separator), error)
         number += 1
-
-
-def _swallowed(number: int, cells: list[str], lines: list[str], separator: str) -> str | None:
-    """An error if two stray quotes made one cell of lines that are each a whole row."""
-    if len(lines) < 2 or len(cells) < 2:
-        return None
-    rows = [line.rstrip("\r\n").split(separator) for line in lines if line.strip()]
-    if any(len(row) != len(cells) for row in rows):
-        return None
-    place = next(index for index, cell in enumerate(cells) if "\n" in cell or "\r" in cell)
-    if separator != "\t":  # A real review of several lines has commas too.
-        is_punctuation = re.search(f"{re.escape(separator)}[ \u3400-\u9fff]", cells[place])
-        if is_punctuation or cells[place].count(separator) < 2:
-            return None
-    beside = (row[0 if place else -1] for row in rows)
-    kinds = {(is_value(cell), any(map(str.isalnum, cell))) for cell in beside}
-    if len(kinds) > 1 or not any(is_prose(row[place]) for row in rows):
-        return None
-    return (
-        f"line {number} opens a quote that joins {len(lines)} lines, which each look like a row; "
-        "remove it, or close it on that line"
-    )

@@ -6,16 +6,21 @@ from typing import IO, Any
 from app_coqe.files.grids import Line, name_cells
 from app_coqe.files.layouts import Layout, read_layouts
 from app_coqe.files.rows import Table
-from app_coqe.terminal import counted
+from app_coqe.terminal import counted, notify
 
 
-def read_sheets(stream: IO[bytes], wanted: Sequence[str]) -> Iterator[Table]:
+def read_sheets(stream: IO[bytes], name: str, wanted: Sequence[str]) -> Iterator[Table]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     layouts = read_layouts(stream)
     stream.seek(0)
     try:
         with CalamineWorkbook.from_filelike(stream) as book:
+            if not layouts:  # calamine does not tell either
+                notify(
+                    f"{name}: in XLS and XLSB, hidden or filtered rows and hidden columns are read "
+                    "too. To leave them out, save it as XLSX."
+                )
             for sheet in book.sheets_metadata:
                 if sheet.visible != SheetVisibleEnum.Visible:
                     yield Table(iter(()), hidden=f"the hidden sheet {sheet.name!r}")

@@ -52,7 +52,7 @@ def open_tables(
     name = "standard input" if path == STANDARD_INPUT else path
     try:
         with open_bytes(path) as stream:
-            yield _tables(stream, Path(path.name.lower().removesuffix(".gz")), encoding, wanted)
+            yield _tables(stream, Path(name).name, encoding, wanted)
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise ValueError(f"{name}: the gzip file is damaged or cut short ({error})") from None
     except UnicodeError as error:
@@ -64,11 +64,11 @@ def open_tables(
 
 
 def _tables(
-    stream: IO[bytes], name: Path, encoding: str | None, wanted: Sequence[str]
+    stream: IO[bytes], name: str, encoding: str | None, wanted: Sequence[str]
 ) -> Iterator[Table]:
     signature = first_bytes(stream)
     if signature.startswith(WORKBOOK_SIGNATURES):
-        yield from read_sheets(stream, wanted)
+        yield from read_sheets(stream, name, wanted)
         return
     if signature.startswith(b"PAR1\x15"):
         yield Table(_parquet_rows(stream))
@@ -82,11 +82,12 @@ def _tables(
         raise ValueError("it is not text" + (f" in --encoding {encoding}" if encoding else ""))
     if re.match(r"\s*<(\?xml|!doctype|html|table)", start, re.IGNORECASE):
         raise ValueError("it is a web page or XML; open it in a spreadsheet and save it as XLSX")
-    is_lines = name.suffix in (".jsonl", ".ndjson")
-    if start.strip() and (is_lines or name.suffix == ".json" or looks_like_json(start)):
+    suffix = Path(name.lower().removesuffix(".gz")).suffix
+    is_lines = suffix in (".jsonl", ".ndjson")
+    if start.strip() and (is_lines or suffix == ".json" or looks_like_json(start)):
         yield Table(read_json(text, start, is_lines=is_lines))
     else:
-        yield read_delimited(text, wanted, is_table=name.suffix in (".csv", ".tsv"))
+        yield read_delimited(text, wanted, is_table=suffix in (".csv", ".tsv"))
 
 
 def _parquet_rows(stream: IO[bytes]) -> Iterator[Row]:

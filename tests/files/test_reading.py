@@ -96,6 +96,7 @@ def test_standard_input_is_told_by_its_content(monkeypatch, name):
 @pytest.mark.parametrize(
     "text, encoding",
     [(C, name) for name in ("utf-8", "utf-8-sig", "utf-16", "gbk")]
+    + [(text, f"utf-16-{order}") for text in (A, C) for order in ("le", "be")]
     + [(B, "cp1252"), (B, "utf-16"), ("比它好", "gbk"), ("ok\0", "utf-8")],
 )
 def test_encodings_are_detected_in_short_files_and_late_in_long_ones(read, text, encoding, filler):
@@ -117,6 +118,11 @@ def test_a_bad_byte_spoils_its_row_alone(read, encoding, mark, bad):
 def test_a_named_encoding_leaves_the_unicode_files_of_a_run_alone(read, saved_as):
     # In GBK, this word happens to be valid UTF-8.
     assert texts(read("a.txt", "浅色".encode(saved_as), encoding="gbk")) == ["浅色"]
+
+
+def test_stray_zeros_do_not_hide_the_encoding(read):
+    content = "id;review\n" + ("1;ok\0\0\n" + f"1;{A}\n" * 200) * 40 + f"2;{C}\n"
+    assert texts(read("a.csv", content))[-1] == C
 
 
 def test_a_named_encoding_wins_and_a_wrong_one_is_never_silent(read):
@@ -190,8 +196,6 @@ def test_an_obvious_column_is_found_and_shown(read, content, capsys):
         ("a.csv", C.encode("gbk") * 9 + b"\xb0\n" + C.encode("gbk"), {}, "--encoding"),
         ("a.csv", f"review\n{A}, it’s true\n".encode("gbk"), {}, "--encoding"),
         ("a.csv", "Эта камера намного лучше".encode("cp1251"), {}, "--encoding"),
-        ("a.csv", f"review\n{A}".encode("utf-16-be"), {}, "--encoding utf-16-be"),
-        ("a.csv", f"评论\n{C}\n{C}\n".encode("utf-16-le"), {}, "--encoding utf-16-le"),
         ("a.json", json.dumps([{"text": A, "comments": [{"text": A * 9}]}]), {}, "any of"),
         ("a.csv", "id,price\n1,20\n", {}, "'id', 'price'"),
         ("a.csv", f"id,review\n1,{A}\n", {"text_column": "body"}, "'body' among 'id', 'review'"),
@@ -238,9 +242,47 @@ def test_a_broken_row_is_named_and_the_rest_are_read(read, name, broken, message
     assert message in second["error"]
 
 
-def test_two_stray_quotes_do_not_join_rows_in_silence(read):
-    joined, last = read("a.tsv", f'product\treview\nA\t"Great. {A}\nB\tIt is 5"\nC\t{A}\n')
-    assert "line 2 opens a quote" in joined["error"] and texts([last]) == [A]
+@pytest.mark.parametrize(
+    "header, joined, last",
+    [
+        ("product\treview", f'A\t"Great. {A}\nB\tIt is 5"', f"C\t{A}"),
+        ("product,review", f'A,"Great. {A}\nCanon PowerShot G7 X Mark II,It is 5"', f"C,{A}"),
+        ("id,review", '1,"Great\n2,It is 5"', f'3,"{B}"'),
+        ("id,review", '1,"Great\n2,Good, cheap\n\n3,It is 5"', f"4,{A}"),
+        ("id, review", '1, "Great\n2, It is 5"', f"3, {A}"),
+        ("review,product", f'"{A},G6\nIt is 5",G7', f"{A},G8"),
+        ("review,id", '"Great,1\nGood, cheap,2\nIt is 5",3', f"{A},4"),
+        ("序号,评论", f'1,"{C}\n2,屏幕比苹果大5"', f"3,{C}"),
+        ("评分,评论", f'5,"{C}\n1,很差\n4,屏幕比苹果大5"', f"3,{C}"),
+        ("车型,评论", f'朗逸,"{C}\n速腾,空间更大"', f"宝来,{C}"),
+        ("车型,评论", f'朗逸,"{C}\n速腾,空间更大"', '速腾,"很好,省油"'),
+        ("商品,评论,评分", f'小米14,"{C},5\n华为P60,很好,4\n荣耀,屏幕有6",3', f"苹果,{C},5"),
+    ],
+)
+def test_two_stray_quotes_do_not_join_rows_in_silence(read, header, joined, last):
+    first, second = read("a.csv", f"{header}\n{joined}\n{last}\n")
+    assert "line 2 opens a quote" in first["error"] and "error" not in second
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(
+    "label, review, other",
+    [
+        ("G6", "It is a good one\nbut slow, loud", A),
+        ("G6", "It is a good one\n\nand it is light", A),
+        ("G6", "It cost me\n1,200 dollars", B),
+        ("7", "外观很好看\n续航一般,充电很快", C),
+        ("朗逸", "这辆车开了半年了\n油耗比速腾低很多,空间也比宝来大很多", C),
+        ("朗逸", "外观很好看\n总之,不错", "很好,省油"),
+        ("朗逸", "外观好看,空间大\n朗逸,不错", "很好,省油"),
+        ("1", "1,外观好\n2,油耗低\n3,空间大", C),
+    ],
+)
+def test_a_review_of_several_lines_is_not_taken_for_rows(read, order, label, review, other):
+    content = io.StringIO()
+    rows = [("item", "review"), (label, review), (label, other)]
+    csv.writer(content).writerows(row[::order] for row in rows)
+    assert texts(read("a.csv", content.getvalue())) == [review, other]
 
 
 def test_the_answer_says_whether_the_first_line_is_a_header(read):

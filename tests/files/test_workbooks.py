@@ -1,6 +1,7 @@
 """What a workbook hides stays out, and a small one cannot take gigabytes."""
 
 import zipfile
+from pathlib import Path
 
 import pytest
 import xlsxwriter
@@ -60,6 +61,13 @@ def test_ods_hides_rows_and_columns_too(tmp_path):
     rows = [ods_row("text", "review"), ods_row(B, SECRET, attributes=hidden), ods_row(SECRET, A)]
     path = ods(tmp_path / "a.ods", rows, '<table:table-column table:visibility="collapse"/>')
     assert list(read_table(path)) == [(4, {"review": A})]
+
+
+def test_an_xls_file_says_that_its_hidden_rows_are_read(capsys):
+    reviews = read_reviews([Path(__file__).with_name("hidden.xls")])
+    assert [r["text"] for r in reviews] == ["It is lighter than the G7.", "This row is hidden."]
+    shown = capsys.readouterr().err
+    assert "hidden columns are read too" in shown and "the hidden sheet 'Internal'" in shown
 
 
 def test_a_stray_cell_far_away_is_refused_before_the_sheet_loads(tmp_path):
