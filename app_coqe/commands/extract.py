@@ -63,7 +63,8 @@ def extract(
         raise ValueError('give either files of reviews or --text "..."')
     job = extraction_job(Options(model, device, split, threshold, extent, threads), scheduler)
     if text is not None and output is None:
-        typer.echo(describe(job.factory()([checked_text(text)])[0]))
+        _, find = job.loaded()
+        typer.echo(describe(find([checked_text(text)])[0]))
         return
 
     from app_coqe.files.results import JSONL_SUFFIXES, TABLE_SUFFIXES

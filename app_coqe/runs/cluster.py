@@ -8,10 +8,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-from app_coqe.runs.job import Engine, Function, Job, fingerprint_of, process
+from app_coqe.runs.job import ChunkMap, Function, Job, process
 from app_coqe.terminal import notify
 
 CHUNKS_PER_THREAD = 2  # one at work and one waiting
@@ -21,7 +21,8 @@ _loading = threading.Lock()
 
 
 @contextmanager
-def cluster_engine(job: Job) -> Iterator[Engine]:
+def start_on_cluster(job: Job) -> Iterator[tuple[str | None, ChunkMap]]:
+    """As `start_locally`, for as long as the connection is open."""
     try:
         from distributed import Client, KilledWorker
         from distributed.comm import CommClosedError, get_address_host_port
@@ -35,14 +36,14 @@ def cluster_engine(job: Job) -> Iterator[Engine]:
     except ValueError:
         raise ValueError(f"{job.scheduler} is not an address like tcp://HOST:PORT") from None
     # The id keeps a worker from serving this run with a model that it loaded for an older one.
-    recipe = pickle.dumps((job.factory, uuid.uuid4()))
+    recipe = pickle.dumps((job, uuid.uuid4()))
     try:
         client = Client(job.scheduler, set_as_default=False, timeout=10)
     except OSError:
         raise OSError(f"no Dask scheduler answers at {job.scheduler}") from None
     try:
         fingerprint = _result(client, client.submit(_fingerprint, recipe))
-        yield Engine(fingerprint, lambda chunks: _map(client, recipe, fingerprint, chunks))
+        yield fingerprint, partial(_map, client, recipe, fingerprint)
     except KilledWorker:
         raise OSError("workers keep dying on the same reviews; give them more memory") from None
     except (CancelledError, CommClosedError):
@@ -89,21 +90,22 @@ def _result(client: Any, future: Any) -> Any:
 
 
 @lru_cache(maxsize=2)
-def _load(recipe: bytes) -> Function:
-    factory, _ = pickle.loads(recipe)
-    return factory()
+def _load(recipe: bytes) -> tuple[str | None, Function]:
+    job, _ = pickle.loads(recipe)
+    return job.loaded()
 
 
-def _loaded(recipe: bytes) -> Function:
+def _loaded(recipe: bytes) -> tuple[str | None, Function]:
     with _loading:  # a worker's threads share one model
         return _load(recipe)
 
 
 def _fingerprint(recipe: bytes) -> str | None:
-    return fingerprint_of(_loaded(recipe))
+    return _loaded(recipe)[0]
 
 
 def _process(recipe: bytes, fingerprint: str | None, packed: bytes) -> bytes:
-    if _fingerprint(recipe) != fingerprint:
+    own_fingerprint, function = _loaded(recipe)
+    if own_fingerprint != fingerprint:
         raise ValueError("the workers have different models; install the same one on each")
-    return pickle.dumps(process(_loaded(recipe), pickle.loads(packed)))
+    return pickle.dumps(process(function, pickle.loads(packed)))

@@ -3,8 +3,12 @@
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from app_coqe.runs.job import Job
+
+if TYPE_CHECKING:
+    from modeling_coqe.extraction import Extractor
 
 
 @dataclass(frozen=True)
@@ -15,29 +19,6 @@ class Options:
     threshold: float | None = None
     extent: bool = False
     threads: int | None = None
-
-
-class Extraction:
-    """A loaded model with its options: a function from texts to records."""
-
-    def __init__(self, options: Options) -> None:
-        from app_coqe.models import load_model
-
-        self._options = options
-        self._extractor = load_model(options.model, device=options.device, threads=options.threads)
-
-    @property
-    def fingerprint(self) -> str:
-        return self._extractor.fingerprint
-
-    def __call__(self, texts: list[str]) -> list[dict]:
-        options = self._options
-        records = self._extractor(texts, split=options.split, threshold=options.threshold)
-        if options.extent:
-            from bi_coqe.extent import add_extents
-
-            add_extents(records)
-        return records
 
 
 def extraction_job(options: Options, scheduler: str | None = None) -> Job:
@@ -51,4 +32,19 @@ def extraction_job(options: Options, scheduler: str | None = None) -> Job:
     }
     if scheduler and not options.threads:  # Dask already runs a chunk on each of a worker's threads
         options = replace(options, threads=1)
-    return Job(partial(Extraction, options), settings, scheduler)
+    return Job(partial(_load, options), settings, scheduler, partial(_extract, options))
+
+
+def _load(options: Options) -> "Extractor":
+    from app_coqe.models import load_model
+
+    return load_model(options.model, device=options.device, threads=options.threads)
+
+
+def _extract(options: Options, extractor: "Extractor", texts: list[str]) -> list[dict]:
+    records = extractor(texts, split=options.split, threshold=options.threshold)
+    if options.extent:
+        from bi_coqe.extent import add_extents
+
+        add_extents(records)
+    return records

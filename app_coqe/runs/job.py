@@ -1,44 +1,37 @@
 """What a run does to each chunk of reviews."""
 
+import operator
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 Function = Callable[[list[str]], list[dict]]
+ChunkMap = Callable[[Iterable[list[dict]]], Iterator[list[dict]]]
+"""Turns chunks of reviews into chunks of records, in order."""
 
 
 @dataclass(frozen=True)
 class Job:
-    """`factory` loads a function from texts to records, and must be picklable for a cluster.
+    """`load` gives a model, and `call(model, texts)` its records. A cluster pickles both.
 
-    A run resumes only with the same `settings`, and the same `fingerprint` of that function.
+    A run resumes only with the same `settings`, and the same `fingerprint` of that model.
     """
 
-    factory: Callable[[], Function]
+    load: Callable[[], Any]
     settings: dict[str, Any] = field(default_factory=dict)
     scheduler: str | None = None
+    call: Callable[[Any, list[str]], list[dict]] = operator.call
+
+    def loaded(self) -> tuple[str | None, Function]:
+        """The model's fingerprint, and a function from texts to records."""
+        model = self.load()
+        return getattr(model, "fingerprint", None), partial(self.call, model)
 
 
-@dataclass(frozen=True)
-class Engine:
-    """A loaded job. `map` turns chunks of reviews into chunks of records, in order."""
-
-    fingerprint: str | None
-    map: Callable[[Iterable[list[dict]]], Iterator[list[dict]]]
-
-
-@contextmanager
-def local_engine(job: Job) -> Iterator[Engine]:
-    function = job.factory()
-    yield Engine(
-        fingerprint_of(function),
-        lambda chunks: (process(function, reviews) for reviews in chunks),
-    )
-
-
-def fingerprint_of(function: Function) -> str | None:
-    return getattr(function, "fingerprint", None)
+def start_locally(job: Job) -> tuple[str | None, ChunkMap]:
+    fingerprint, function = job.loaded()
+    return fingerprint, lambda chunks: (process(function, chunk) for chunk in chunks)
 
 
 def process(function: Function, reviews: list[dict]) -> list[dict]:

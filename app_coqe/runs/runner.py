@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -19,8 +19,8 @@ from app_coqe.files.results import (
     write_verdicts,
 )
 from app_coqe.files.spool import Spool, open_spool
-from app_coqe.runs.cluster import cluster_engine
-from app_coqe.runs.job import Engine, Job, local_engine
+from app_coqe.runs.cluster import start_on_cluster
+from app_coqe.runs.job import ChunkMap, Job, start_locally
 from app_coqe.runs.journal import Journal, open_journal
 from app_coqe.runs.summary import Summary
 from app_coqe.terminal import counted, notify
@@ -74,7 +74,7 @@ def finished_run(
     summary = Summary()
     with open_journal(output) as journal:
         with _prepared(job, reviews) as work:
-            identity = {"input": work.digest, "model": work.engine.fingerprint, **job.settings}
+            identity = {"input": work.digest, "model": work.fingerprint, **job.settings}
             journal.begin(identity, overwrite)
             done = 0
             for records in journal.recover(work.sizes):
@@ -93,7 +93,8 @@ class _Work:
     chunks: Spool
     sizes: list[int]
     digest: str
-    engine: Engine
+    fingerprint: str | None
+    map: ChunkMap
 
     def write(self, file: IO[bytes], summary: Summary, skip: int = 0) -> None:
         from tqdm import tqdm
@@ -108,7 +109,7 @@ class _Work:
             maxinterval=2 * interval,
             disable=file.isatty(),
         ) as bar:
-            for records in self.engine.map(islice(self.chunks, skip, None)):
+            for records in self.map(islice(self.chunks, skip, None)):
                 file.write(b"".join(map(json_line, records)))
                 file.flush()
                 summary.add(records)
@@ -123,8 +124,8 @@ def _prepared(job: Job, reviews: Iterable[dict]) -> Iterator[_Work]:
         for chunk in _chunks(reviews):
             sizes.append(len(chunk))
             digest.update(spool.append(chunk))
-        with cluster_engine(job) if job.scheduler else local_engine(job) as engine:
-            yield _Work(spool, sizes, digest.hexdigest(), engine)
+        with start_on_cluster(job) if job.scheduler else nullcontext(start_locally(job)) as started:
+            yield _Work(spool, sizes, digest.hexdigest(), *started)
 
 
 def _chunks(reviews: Iterable[dict]) -> Iterator[list[dict]]:
