@@ -13,32 +13,24 @@ from pathlib import Path
 import datasets
 from huggingface_hub import metadata_load
 
-from .bi import BI_ELEMENTS, read_bi
+from .bi import read_bi
 from .corpus import CORPORA, SPLITS, corpus_file, read_corpus
 from .download import is_published
-from .records import ELEMENTS, Record
+from .features import BI_FEATURES, GOLD_FEATURES
+from .records import Record
 
 CARD = Path(__file__).with_name("card.md")
 TITLE = "pretty_name: COQE"
 BI = "bi"
 
 
-def features(name: str) -> datasets.Features:
-    number, string = datasets.Value("int32"), datasets.Value("string")
-    piece = {"text": string, "start": number, "end": number}
-    span = {**piece, "parts": datasets.List(piece)}
-    if name == BI:
-        structures = datasets.List(dict.fromkeys(BI_ELEMENTS, span))
-        return datasets.Features(corpus=string, index=number, text=string, structures=structures)
-    quintuples = datasets.List({**dict.fromkeys(ELEMENTS, span), "preference": string})
-    return datasets.Features(text=string, comparative=datasets.Value("bool"), quintuples=quintuples)
-
-
 class COQE(datasets.GeneratorBasedBuilder):
     BUILDER_CONFIGS = [datasets.BuilderConfig(name=name) for name in (*CORPORA, BI)]
 
     def _info(self) -> datasets.DatasetInfo:
-        return datasets.DatasetInfo(features=features(self.config.name))
+        return datasets.DatasetInfo(
+            features=BI_FEATURES if self.config.name == BI else GOLD_FEATURES
+        )
 
     def _split_generators(self, dl_manager: datasets.DownloadManager) -> list:
         # Read here: `datasets` would hide the message of an error raised while generating.

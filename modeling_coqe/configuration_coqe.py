@@ -17,7 +17,7 @@ class COQEConfig(PreTrainedConfig):
         encoder: The config of a BERT-like encoder, or an LSTMConfig.
         base_encoder: The name of the pretrained encoder that training started from.
         method: How stages 2 and 3 work: `anchored`, or the paper's `cartesian`.
-        preferences: The preference labels.
+        preferences: The preference labels, which `id2label` repeats.
         outcomes: What each label means for the subject: win, loss, tie or other.
         lowercase: Whether words are put in lower case before they are tokenised.
         common_words: The training text's commonest words, which tell its language from others.
@@ -37,6 +37,7 @@ class COQEConfig(PreTrainedConfig):
             are looked for.
         skim_layers: After this many layers of a BERT, a second exit may stop the reading.
         skim_thresholds: Its lowest logits to go on, for quintuples and for verdicts. None opens it.
+        training_runs: The runs that made these weights, oldest first, for the card of the next.
     """
 
     model_type = "coqe"
@@ -65,6 +66,7 @@ class COQEConfig(PreTrainedConfig):
         verdict_gate_threshold: float | None = None,
         skim_layers: int = 0,
         skim_thresholds: list[float] | None = None,
+        training_runs: list[Any] | None = None,
         format_version: int = FORMAT_VERSION,
         **kwargs: Any,
     ) -> None:
@@ -100,6 +102,9 @@ class COQEConfig(PreTrainedConfig):
         self.skim_layers = skim_layers
         self.skim_thresholds = skim_thresholds
         self.format_version = FORMAT_VERSION if verdicts or skim_layers else format_version
+        self.training_runs = training_runs or []
+        kwargs["id2label"] = dict(enumerate(self.preferences))
+        kwargs["label2id"] = {label: index for index, label in enumerate(self.preferences)}
         super().__init__(**kwargs)
 
     @classmethod

@@ -55,4 +55,5 @@ class LSTMEncoder(PreTrainedModel):
         backwards, _state = self.directions[1](gather_words(vectors, mirrored))
         states = torch.cat([forwards, gather_words(backwards, mirrored)], dim=-1)
         sentence = states.masked_fill(attention_mask[..., None] == 0, -1).amax(1, keepdim=True)
-        return BaseModelOutput(last_hidden_state=torch.cat([sentence, states[:, 1:]], dim=1))
+        last = torch.cat([sentence, states[:, 1:]], dim=1)
+        return BaseModelOutput(last_hidden_state=last, hidden_states=(vectors, last))

@@ -1,13 +1,18 @@
 """The model: an encoder, a gate, the three stages and a head for verdicts."""
 
+import math
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import torch
+from tokenizers import Tokenizer
 from torch import nn
 from torch.nn.functional import cross_entropy
-from transformers import AutoModel, PreTrainedModel, initialization
-from transformers.utils import ModelOutput
+from transformers import AutoModel, PreTrainedModel, PreTrainedTokenizerFast, initialization
+from transformers.pipelines import PIPELINE_REGISTRY
+from transformers.utils import ModelOutput, cached_file, can_return_tuple
 
 from .anchored import AnchoredLinker, role_loss
 from .cartesian import QuadrupleClassifier, word_vectors
@@ -18,24 +23,32 @@ from .lstm import LSTMConfig, LSTMEncoder
 
 # Importing the pipeline also makes `save_pretrained` copy its file.
 from .pipeline_coqe import TASK, QuintupleExtractionPipeline
+from .settings import OPEN_EXITS
 from .stage_one import ElementTagger, gather_words, initial_transitions
 from .tagging import TAGS
 from .tokenizing import CASES
+from .torch_network import torch_extractor
 from .verdict_head import VerdictHead, verdict_loss
+
+_WHERE_FROM = ("cache_dir", "local_files_only", "proxies", "revision", "subfolder", "token")
 
 
 @dataclass
 class COQEOutput(ModelOutput):
-    """Stage 1's scores. The pipeline decodes them and runs the later stages."""
+    """Stage 1's scores. `extract` decodes them and runs the later stages."""
 
     loss: torch.Tensor | None = None
     sentence_logits: torch.Tensor | None = None
     emissions: torch.Tensor | None = None
+    hidden_states: tuple[torch.Tensor, ...] | None = None
+    attentions: tuple[torch.Tensor, ...] | None = None
 
 
 class COQEForQuintupleExtraction(PreTrainedModel):
     config_class = COQEConfig
     _supports_sdpa = True
+    accepts_loss_kwargs = False  # so `Trainer` scales the loss when it accumulates gradients
+    _tokenizer: Tokenizer | None = None
 
     def __init__(self, config: COQEConfig) -> None:
         super().__init__(config)
@@ -64,6 +77,50 @@ class COQEForQuintupleExtraction(PreTrainedModel):
         pipeline = f"pipeline_coqe.{QuintupleExtractionPipeline.__name__}"
         config.custom_pipelines = {TASK: {"impl": pipeline, "pt": ["AutoModel"], "type": "text"}}
         self.post_init()
+
+    @classmethod
+    def from_pretrained(
+        cls, pretrained_model_name_or_path: str | Path | None, *args: Any, **options: Any
+    ) -> Any:
+        """Also reads the tokenizer that stands beside the weights, for `extract`."""
+        loaded = super().from_pretrained(pretrained_model_name_or_path, *args, **options)
+        model = loaded[0] if options.get("output_loading_info") else loaded
+        where = {name: options[name] for name in _WHERE_FROM if options.get(name) is not None}
+        if pretrained_model_name_or_path and (
+            file := cached_file(
+                pretrained_model_name_or_path,
+                "tokenizer.json",
+                _raise_exceptions_for_missing_entries=False,
+                **where,
+            )
+        ):
+            model._tokenizer = Tokenizer.from_file(file)
+        return loaded
+
+    def extract(
+        self,
+        texts: str | Iterable[str],
+        tokenizer: PreTrainedTokenizerFast | None = None,
+        *,
+        split: bool = True,
+        threshold: float | None = None,
+    ) -> Any:
+        """A record for a text, or a list of them for several, as the pipeline gives.
+
+        It runs on the model's device and in its dtype. `tokenizer` is needed only if the model
+        was not loaded from a folder that holds one.
+        """
+        if tokenizer is None and self._tokenizer is None:
+            raise ValueError("this model came with no tokenizer: use extract(texts, tokenizer)")
+        if isinstance(texts, str):
+            return self.extract([texts], tokenizer, split=split, threshold=threshold)[0]
+        was_training = self.training
+        try:
+            return torch_extractor(self, self._tokenizer if tokenizer is None else tokenizer)(
+                texts, split, threshold
+            )
+        finally:
+            self.train(was_training)
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:
@@ -110,16 +167,31 @@ class COQEForQuintupleExtraction(PreTrainedModel):
         """Stage 1: sentence logits, emissions, and the states for `link` and for `judge`."""
         top = self.config.anchor_layers
         if skimmed is None:
-            layers = self.encoder(
-                **self._tokens(input_ids, cases),
-                attention_mask=attention_mask,
-                output_hidden_states=True,
-            )
+            layers = self._encode(input_ids, attention_mask, cases)
             states, last = layers.hidden_states[-1 - top], layers.last_hidden_state
         else:
             middle = slice(self.config.skim_layers, -top)
             states = run_layers(self.encoder, middle, skimmed, attention_mask)
             last = run_layers(self.encoder, slice(-top, None), states, attention_mask)
+        return self._stage_one(states, last, word_tokens)
+
+    def _encode(
+        self,
+        input_ids: torch.Tensor,
+        attention_mask: torch.Tensor,
+        cases: torch.Tensor | None,
+        attentions: bool = False,
+    ) -> ModelOutput:
+        return self.encoder(
+            **self._tokens(input_ids, cases),
+            attention_mask=attention_mask,
+            output_hidden_states=True,
+            output_attentions=attentions,
+        )
+
+    def _stage_one(
+        self, states: torch.Tensor, last: torch.Tensor, word_tokens: torch.Tensor
+    ) -> tuple[torch.Tensor, ...]:
         words = gather_words(last, word_tokens)  # equation 2
         sentence_logits, emissions = self.tagger(last[:, 0], words)
         if self.config.method == "cartesian":
@@ -144,6 +216,7 @@ class COQEForQuintupleExtraction(PreTrainedModel):
         top = slice(-self.config.anchor_layers, None)
         return self.linker(run_layers(self.encoder, top, marked, mask), **anchors)
 
+    @can_return_tuple
     def forward(
         self,
         input_ids: torch.Tensor,
@@ -152,49 +225,72 @@ class COQEForQuintupleExtraction(PreTrainedModel):
         word_mask: torch.Tensor | None = None,
         labels: dict[str, torch.Tensor] | None = None,
         cases: torch.Tensor | None = None,
+        output_hidden_states: bool | None = None,
+        output_attentions: bool | None = None,
         **_: Any,
     ) -> COQEOutput:
         """Without `word_tokens`, every token counts as a word."""
+        config = self.config
+        if input_ids.shape[1] > getattr(config.encoder, "max_position_embeddings", math.inf):
+            raise ValueError(
+                f"{input_ids.shape[1]} tokens are more than the encoder reads at once: use "
+                "`extract`, which reads any length, or tokenize with truncation=True"
+            )
         if attention_mask is None:
             attention_mask = torch.ones_like(input_ids)
         if word_tokens is None or word_mask is None:
             word_tokens, word_mask = torch.ones_like(input_ids).cumsum(1) - 1, attention_mask
-        guesses, skimmed = (
-            self.skim(input_ids, attention_mask, cases) if self.config.skim_layers else (None, None)
+        if output_hidden_states is None:
+            output_hidden_states = config.output_hidden_states
+        if output_attentions is None:
+            output_attentions = config.output_attentions
+        layers = self._encode(input_ids, attention_mask, cases, output_attentions)
+        sentence_logits, emissions, states, words = self._stage_one(
+            layers.hidden_states[-1 - config.anchor_layers], layers.last_hidden_state, word_tokens
         )
-        sentence_logits, emissions, states, words = self.tag(
-            attention_mask, word_tokens, input_ids, cases, skimmed
-        )
-        if labels is None:
-            return COQEOutput(None, sentence_logits, emissions)
-        is_passage = "name_tags" in labels
-        loss = (
-            0 if guesses is None else skim_loss(guesses[:, int(is_passage)], labels["comparative"])
-        )
-        if is_passage:
-            traits, pointers = self.judge(words, word_mask)
-            return COQEOutput(loss + verdict_loss(traits, pointers, labels))
+        loss = None
+        if labels is not None:
+            if self.training:  # the exits were set for the weights as they were
+                config.update(OPEN_EXITS)
+            masks = {"attention_mask": attention_mask, "word_mask": word_mask}
+            is_passage = "name_tags" in labels
+            if is_passage:
+                traits, pointers = self.judge(words, word_mask)
+                loss = verdict_loss(traits, pointers, labels)
+            else:
+                inputs = {"states": states, "word_tokens": word_tokens, **masks}
+                loss = self._quintuple_loss(sentence_logits, emissions, inputs, labels)
+            if config.skim_layers:
+                guesses = self.skimmer(layers.hidden_states[config.skim_layers], attention_mask)
+                loss = loss + skim_loss(guesses[:, int(is_passage)], labels["comparative"])
+        hidden_states = layers.hidden_states if output_hidden_states else None
+        return COQEOutput(loss, sentence_logits, emissions, hidden_states, layers.attentions)
+
+    def _quintuple_loss(
+        self,
+        sentence_logits: torch.Tensor,
+        emissions: torch.Tensor,
+        inputs: dict[str, torch.Tensor],
+        labels: dict[str, torch.Tensor],
+    ) -> torch.Tensor:
         # Equation 5. The paper's later stages are trained afterwards, over a finished stage 1.
-        loss = loss + self.config.sentence_loss_weight * cross_entropy(
+        loss = self.config.sentence_loss_weight * cross_entropy(
             sentence_logits, labels["comparative"]
         )
         loss += self.tagger.element_loss(
-            emissions, labels["tags"], word_mask, self.config.element_loss_weights
+            emissions, labels["tags"], inputs["word_mask"], self.config.element_loss_weights
         )
         if self.config.method == "anchored":
-            inputs = {
-                "states": states,
-                "attention_mask": attention_mask,
-                "word_tokens": word_tokens,
-                "word_mask": word_mask,
-            }
             anchors = {name: tensor[labels["rows"]] for name, tensor in inputs.items()}
             roles, preferences = self.link(markers=labels["markers"], **anchors)
             losses = role_loss(roles, labels["roles"])
             losses = losses + cross_entropy(preferences, labels["preferences"], reduction="none")
-            loss += (losses * labels["weights"]).sum() / len(input_ids)
-        return COQEOutput(loss, sentence_logits, emissions)
+            loss += (losses * labels["weights"]).sum() / len(emissions)
+        return loss
 
 
 COQEConfig.register_for_auto_class()
 COQEForQuintupleExtraction.register_for_auto_class("AutoModel")
+# `pipeline` reads a config's `custom_pipelines` only when it is given the model by name.
+if TASK not in PIPELINE_REGISTRY.get_supported_tasks():
+    PIPELINE_REGISTRY.register_pipeline(TASK, QuintupleExtractionPipeline, AutoModel, type="text")

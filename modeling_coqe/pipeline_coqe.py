@@ -5,11 +5,11 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from tokenizers import Tokenizer
 from transformers import Pipeline
 
-from .extraction import Extractor
 from .records import Record
-from .torch_network import torch_extractor
+from .torch_network import own_tokenizer, torch_extractor
 
 TASK = "quintuple-extraction"
 _TEXTS_AT_ONCE = 1024
@@ -39,8 +39,8 @@ class QuintupleExtractionPipeline(Pipeline):
             yield from self.postprocess(self._forward(self.preprocess(chunk), **options))
 
     @cached_property
-    def extractor(self) -> Extractor:
-        return torch_extractor(self.model, self.tokenizer)
+    def _own_tokenizer(self) -> Tokenizer:
+        return own_tokenizer(self.tokenizer)
 
     def _sanitize_parameters(
         self, batch_size: int | None = None, num_workers: int | None = None, **options: Any
@@ -53,7 +53,8 @@ class QuintupleExtractionPipeline(Pipeline):
         return ["" if text is None else text for text in texts]
 
     def _forward(self, texts: list[str], **options: Any) -> list[Record]:
-        return self.extractor(texts, **options)
+        # Made anew, because the model may have been trained or moved since the last call.
+        return torch_extractor(self.model, self._own_tokenizer)(texts, **options)
 
     def postprocess(self, records: list[Record]) -> list[Record]:
         return records

@@ -27,8 +27,7 @@ def make_accelerator() -> Accelerator:
     # A batch of sentences leaves the verdict head unused, and one of passages the other heads.
     handlers = [DistributedDataParallelKwargs(find_unused_parameters=True)]
     if torch.cuda.is_available():
-        precision = "bf16" if torch.cuda.is_bf16_supported() else "fp16"
-        return Accelerator(mixed_precision=precision, kwargs_handlers=handlers)
+        return Accelerator(mixed_precision=gpu_precision(), kwargs_handlers=handlers)
     # oneDNN compiles a kernel for each batch shape. It keeps 1,024, at about 0.5 MB each.
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "3072")
     capabilities = torch.cpu.get_capabilities()
@@ -36,6 +35,11 @@ def make_accelerator() -> Accelerator:
     return Accelerator(
         cpu=True, mixed_precision="bf16" if has_bf16 else "no", kwargs_handlers=handlers
     )
+
+
+def gpu_precision() -> str:
+    """A T4 or a V100 can emulate bf16, but far more slowly than it runs fp16."""
+    return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
 
 
 def make_optimizer(model: COQEForQuintupleExtraction, recipe: Recipe) -> torch.optim.Optimizer:
