@@ -11,8 +11,8 @@ from huggingface_hub.utils import httpx
 import metrics_coqe
 import modeling_coqe
 
-SHIPPED_MODEL = Path(modeling_coqe.__file__).parent
-METRIC = Path(metrics_coqe.__file__).parent
+SHIPPED_MODEL = Path(modeling_coqe.FOLDER)
+METRIC = Path(metrics_coqe.FOLDER)
 METRIC_SIBLINGS = ("README.md", "matching.py", "scoring.py", "sentences.py")
 # A training folder also holds checkpoints, logs and perhaps private data: name what may leave.
 MODEL_FILES = (

@@ -4,13 +4,13 @@ from typing import Any
 
 from modeling_coqe.extraction import Extractor
 from runtime_coqe import load_extractor
-from runtime_coqe.folders import find_model
+from runtime_coqe.folders import find_model, read_config
 
 
 def load_model(model: str | None, **options: Any) -> Extractor:
     """`options` are those of `load_extractor`. A classical system has no use for them."""
     folder = find_model(model)
-    if b'"classical"' in (folder / "config.json").read_bytes():
+    if read_config(folder).get("classical"):
         from baselines_coqe.system import load_classical
 
         return load_classical(folder)

@@ -1,6 +1,5 @@
 """The one call that gives a ready extractor."""
 
-import json
 import re
 from pathlib import Path
 from typing import Literal
@@ -12,7 +11,7 @@ from modeling_coqe.settings import OPEN_EXITS, Settings
 from modeling_coqe.stages import Network, Stages
 
 from .cache import cached_graphs
-from .folders import MODEL_FILES, digest, find_model
+from .folders import MODEL_FILES, digest, find_model, read_config
 
 
 def load_extractor(
@@ -24,18 +23,20 @@ def load_extractor(
 ) -> Extractor[Stages]:
     """A function from a list of reviews to a list of records.
 
-    `model` is a folder or a Hub name, and None is the shipped model. On a CPU it runs in int8 on
-    ONNX Runtime, or in float32 with `backend="torch"`. On `cuda` it runs on PyTorch, in half
-    precision. With `gate=False`, every sentence goes through the encoder.
+    `model` is a folder or a Hub's `owner/name[@revision]`, and None is the shipped model. On a CPU
+    it runs in int8 on ONNX Runtime, and on `cuda` in half precision on PyTorch. `backend="torch"`
+    is float32 on either. With `gate=False`, every sentence goes through the encoder.
     """
     if not re.fullmatch(r"cpu|cuda(:\d+)?", device):
         raise ValueError(f"the device must be cpu, cuda or cuda:N, not {device!r}")
+    if backend not in ("onnx", "torch"):
+        raise ValueError(f"the backend must be onnx or torch, not {backend!r}")
     folder = find_model(model)
+    config = read_config(folder)
     try:
-        config = json.loads((folder / "config.json").read_bytes())
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     except Exception as error:  # tokenizers raises nothing narrower
-        raise ValueError(f"the config or the tokenizer in {folder} is damaged: {error}") from error
+        raise ValueError(f"the tokenizer in {folder} is damaged: {error}") from error
     settings = Settings.from_config(config if gate else config | OPEN_EXITS)
     fingerprint = digest(folder / name for name in MODEL_FILES)
     network: Network
@@ -48,5 +49,5 @@ def load_extractor(
 
         from .torch_model import load_model
 
-        network = TorchNetwork(load_model(folder, device))
+        network = TorchNetwork(load_model(folder, device), half=backend != "torch")
     return Extractor(Stages(network, settings), tokenizer, settings, fingerprint)

@@ -16,23 +16,25 @@ class MockHub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.repos = {}  # by (type, name): {"private": bool, "files": {path: bytes}}
+        # A repository may also have "revisions": {name: files}, and a file that is "cut" off.
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.commit, self.is_cut = COMMIT, False
         status, content, headers = self.answer(unquote(urlsplit(self.path).path), body)
         content = content if isinstance(content, bytes) else json.dumps(content).encode()
         self.send_response(status)
         for name, value in {
             **headers,
             "Content-Length": len(content),
-            "X-Repo-Commit": COMMIT,
+            "X-Repo-Commit": self.commit,
         }.items():
             self.send_header(name, value)
         self.end_headers()
         if self.command != "HEAD":
-            self.wfile.write(content)
+            self.wfile.write(b"" if self.is_cut else content)
 
     do_HEAD = do_POST = do_GET
 
@@ -46,12 +48,20 @@ class Handler(BaseHTTPRequestHandler):
             return 200, {}, {}
         if path == "/api/repos/create":
             return self.create(json.loads(body))
-        route = r"(?:/api)?(?:/(model|dataset|space)s)?/([^/]+/[^/]+)(?:/([^/]+)/[^/]+/?(.*))?"
+        route = r"(?:/api)?(?:/(model|dataset|space)s)?/([^/]+/[^/]+)(?:/([^/]+)/([^/]+)/?(.*))?"
         found = re.fullmatch(route, path)
         repo = found and self.server.repos.get((found[1] or "model", found[2]))
         if not repo:
             return 404, {}, {"X-Error-Code": "RepoNotFound"}
-        return self.serve(repo, found[2], found[3], found[4], body)
+        name, action, revision, file = found.groups()[1:]
+        self.is_cut = action == "resolve" and file == repo.get("cut")
+        for tag, files in repo.get("revisions", {}).items():
+            if revision in (tag, commit := hashlib.sha1(tag.encode()).hexdigest()):
+                self.commit = commit
+                return self.serve(repo | {"files": files}, name, action, file, body)
+        if revision not in (None, "main", COMMIT):
+            return 404, {}, {"X-Error-Code": "RevisionNotFound"}
+        return self.serve(repo, name, action, file, body)
 
     def create(self, request):
         key = request.get("type", "model"), f"{request['organization']}/{request['name']}"
@@ -66,7 +76,7 @@ class Handler(BaseHTTPRequestHandler):
             siblings = [{"rfilename": path} for path in files]
             return (
                 200,
-                {"id": name, "sha": COMMIT, "private": repo["private"], "siblings": siblings},
+                {"id": name, "sha": self.commit, "private": repo["private"], "siblings": siblings},
                 {},
             )
         if action == "preupload":

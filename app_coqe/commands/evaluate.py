@@ -20,7 +20,8 @@ from app_coqe.commands.score import (
 )
 
 Model = Annotated[
-    str | None, typer.Option(help="A folder or a Hub name, in place of the shipped model.")
+    str | None,
+    typer.Option(help="A folder, or owner/name on the Hub, with or without @revision."),
 ]
 Threshold = Annotated[float | None, typer.Option(min=0, max=1, help="The lowest score to keep.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the output if it exists.")]

@@ -85,12 +85,13 @@ def _run(recipe: "Recipe", data: "Data", output: Path) -> "Outcome | None":
 def _from_recipe(
     name: str, corpus: str | None, model: str | None, encoder: str | None, data_dir: Path | None
 ) -> tuple["Recipe", "Data"]:
+    from runtime_coqe.folders import find_model
     from training_coqe.recipe import load_recipe
     from training_coqe.sources import load_data
 
     recipe = load_recipe(name, corpus)
     if model or encoder:
-        recipe = replace(recipe, start_from=model, encoder=encoder)
+        recipe = replace(recipe, start_from=model and str(find_model(model)), encoder=encoder)
     return recipe, load_data(recipe, data_dir)
 
 
@@ -141,6 +142,7 @@ def _parse_label(option: str) -> tuple[str, str]:
 
 
 def _show(outcome: "Outcome") -> None:
+    typer.echo("\nThese count what a model returns: the quintuples that reach its threshold.")
     for name, after in outcome.after.items():
         typer.echo(
             f"\n{'Dev scores on ' + name:<32}"
