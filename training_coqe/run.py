@@ -24,10 +24,11 @@ from .epochs import Epochs
 from .exits import set_exits
 from .features import make_examples
 from .loop import Loop, make_accelerator
-from .model_card import Scores, model_card
+from .model_card import Scores, Tuning, model_card
 from .own_answers import own_answers
 from .pairing import fit_classifiers, stage_one_quadruples
 from .passage_scoring import verdict_scores
+from .provenance import earlier_runs, this_run
 from .recipe import Recipe
 from .sources import Data
 from .substance import substance_f1
@@ -75,7 +76,9 @@ class Run:
             key = "sentence_accuracy"
         scores = [score(above(found, threshold), gold)[key] for found, gold in pairs]
         named = (f"{name} {100 * f1:.1f}" for name, f1 in zip(self.data.dev, scores, strict=True))
-        self.accelerator.print(f"Dev {key}:", *named, flush=True)
+        self.accelerator.print(
+            f"Choosing the epoch, dev {key} at threshold {threshold:g}:", *named, flush=True
+        )
         on_reviews = self.review_scores()
         for name, figure in on_reviews.items():
             self.accelerator.print(f"Held-out reviews, {name}: {100 * figure:.1f}", flush=True)
@@ -101,6 +104,7 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
     set_seed(recipe.seed)
     run = Run(*build_model(recipe, data), data, accelerator)
     config = run.model.config
+    earlier = earlier_runs(config, recipe.start_from)
     inherited = {name: getattr(config, name) for name in OPEN_EXITS}
     config.update(OPEN_EXITS)
     if config.verdicts and recipe.start_from and not data.passages:
@@ -113,41 +117,42 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
         return None
     set_seed(recipe.seed)
     if run.model.config.method == "anchored":
-        _calibrate(run, recipe)
+        tuning = _calibrate(run, recipe)
         with accelerator.autocast():
             config.update(set_exits(run.model, run.extractor(), data, recipe.seed, inherited))
     else:
         _train_later_stages(run)
+        tuning = Tuning("recipe" if "threshold" in recipe.model else "kept")
     after = run.dev_scores()
+    this = this_run(recipe, data, progress.seconds, _hardware(accelerator))
+    config.training_runs = [*earlier, this]
     weights = run.model.state_dict()
     if recipe.half_precision_file:
         weights = {name: tensor.half() for name, tensor in weights.items()}
     run.model.save_pretrained(output, state_dict=weights)
     run.tokenizer.save_pretrained(output)
     finish_tokenizer(output)
-    card = model_card(
-        recipe, run.model.config, data, after, progress.seconds, _hardware(accelerator)
-    )
+    card = model_card(config, after, run.review_scores(), tuning)
     (output / "README.md").write_text(card, "utf-8")
     checkpoint.discard()
     return Outcome(before, after)
 
 
-def _calibrate(run: Run, recipe: Recipe) -> None:
+def _calibrate(run: Run, recipe: Recipe) -> Tuning:
     """On real reviews where there are some, because half of a corpus compares and they do not."""
     config, reviews = run.model.config, run.data.dev_reviews
     with run.accelerator.autocast():
         calibration = fit_calibration(run.extractor(), reviews or chain(*run.data.dev.values()))
     config.calibration = calibration or config.calibration
+    fitted = ("reviews" if reviews else "dev") if calibration else "kept"
     if "threshold" in recipe.model:
-        return
+        return Tuning("recipe", fitted)
     if reviews:
         config.threshold = best_threshold([(run.predict(reviews, 0), reviews)], substance_f1)
-    else:
-        pairs = run.candidates()
-        config.threshold = (
-            best_threshold(pairs) if is_large(pairs) else audible_threshold(pairs, config.threshold)
-        )
+        return Tuning("reviews", fitted)
+    pairs, kept = run.candidates(), config.threshold
+    config.threshold = best_threshold(pairs) if is_large(pairs) else audible_threshold(pairs, kept)
+    return Tuning("dev" if is_large(pairs) or config.threshold != kept else "kept", fitted)
 
 
 def _train_later_stages(run: Run) -> None:

@@ -39,6 +39,9 @@ def test_the_commands_of_the_docs_page_run(hub, hub_environment, tmp_path):
     assert float(after) > float(before) - 15 > 50
     assert "'text': 'lighter'" in printed
     assert (tmp_path / "report.html").stat().st_size > 10_000
+    card = (tmp_path / "my-model" / "README.md").read_text("utf-8")
+    assert "| labelled |" in card and "| camera |" in card and "apache-2.0" not in card
+    assert re.search(r"exact_element_f1 at threshold 0:", printed)
     assert [repo["private"] for repo in hub.repos.values()] == [True]
 
 

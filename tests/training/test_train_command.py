@@ -44,6 +44,7 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(
     assert score(found, dev)["exact_element_f1"] > 0.1
     printed = result.stdout.split("exact element f1")[1].split()[0]
     assert f"| {printed} |" in (whole / "README.md").read_text()
+    assert json.loads((whole / "tokenizer_config.json").read_text())["model_max_length"] == 128
 
 
 def test_two_processes_end_with_equal_weights(write_recipe, tiny_corpora, tmp_path):
