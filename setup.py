@@ -14,7 +14,8 @@ setup(
     description="Find comparisons in English and Chinese product reviews",
     license="Apache-2.0",
     python_requires=">=3.11",
-    packages=find_packages(include=["*_coqe", "*_coqe.*"]),
+    packages=[*find_packages(include=["*_coqe", "*_coqe.*"]), "training_coqe.recipes"],
+    package_dir={"training_coqe.recipes": "recipes"},
     package_data={"": [f"**/*.{suffix}" for suffix in DATA_SUFFIXES.split()]},
     install_requires=[
         "accelerate>=1.16",

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-RECIPES = Path(__file__).resolve().parents[1] / "recipes"
+_IN_WHEEL = Path(__file__).resolve().with_name("recipes")
+RECIPES = _IN_WHEEL if _IN_WHEEL.is_dir() else _IN_WHEEL.parents[1] / "recipes"
 
 
 @dataclass(frozen=True)
@@ -66,9 +67,7 @@ def load_recipe(name: str | Path, corpus: str | None = None) -> Recipe:
     path = Path(name) if Path(name).is_file() else RECIPES / f"{name}.toml"
     if not path.is_file():
         known = ", ".join(sorted(file.stem for file in RECIPES.glob("*.toml")))
-        raise ValueError(
-            f"there is no recipe {str(name)!r}; give a TOML file, or in a clone: {known}"
-        )
+        raise ValueError(f"there is no recipe {str(name)!r}; give a TOML file, or one of: {known}")
     try:
         fields = tomllib.loads(path.read_text("utf-8"))
         if corpus or "corpus" in fields:
@@ -99,6 +98,8 @@ def _source(entry: dict[str, Any], folder: Path) -> Source:
     files = {"vcom", "written", "reviews", "labels"} & entry.keys()
     if len(entry.keys() & {"corpus", "vcom", "written", "reviews"}) != 1:
         raise ValueError("each [[data]] needs one of corpus, vcom, written and reviews")
+    if folder == _IN_WHEEL and files & {"written", "labels"}:
+        raise ValueError("this recipe needs the project's labels/ folder; run it from a clone")
     entry.update({key: _locate(entry[key], folder) for key in files})
     return Source(**entry)
 
