@@ -2,7 +2,10 @@
 
 function evidenceList(id, title, selection, size = 10) {
   const views = select(selection, shown.listed);
-  const quoted = views.filter(({ entry }) => entry.evidence).sort((a, b) => b.entry.score - a.entry.score);
+  const quoted = surestFirst(
+    views.filter(({ entry }) => entry.evidence),
+    pagedCount(id, size),
+  );
   if (!views.length) return empty();
   const [items, more] = paged(id, quoted, quote, size);
   const legend = rules.roles.filter(
@@ -20,6 +23,13 @@ function evidenceList(id, title, selection, size = 10) {
     h("ol.evidence", {}, items),
     more,
   ];
+}
+
+// Only the first `count` are put in order, which spares sorting a hundred thousand to show ten.
+function surestFirst(views, count) {
+  const least = new Float64Array(views.map(({ entry }) => entry.score)).sort().at(-count) ?? 0;
+  const surest = views.filter(({ entry }) => entry.score >= least).sort((a, b) => b.entry.score - a.entry.score);
+  return surest.concat(views.filter(({ entry }) => entry.score < least));
 }
 
 // The quote from `start` to `end`, with its elements and the search's hits marked.

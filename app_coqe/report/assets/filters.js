@@ -6,20 +6,21 @@ let pending = {},
   pause,
   lastEdited = "";
 
-// A run of edits to one control is one step for Back.
-function edit(key, value, wait) {
+// A run of typing or dragging in one control is one step for Back.
+function edit(key, value, { isRun = false, wait = 0 } = {}) {
   pending[key] = value;
   clearTimeout(pause);
   pause = setTimeout(() => {
     const changes = pending;
     pending = {};
-    go(changes, wait > 0 && lastEdited === `${key} ${location.hash}`);
+    go(changes, isRun && lastEdited === `${key} ${location.hash}`);
     lastEdited = `${key} ${location.hash}`;
   }, wait);
 }
 
 function typedControl(key, attributes) {
-  const input = h("input", { ...attributes, oninput: () => edit(key, input.value, TYPING_PAUSE) });
+  const wait = ["search", "number"].includes(attributes.type) ? TYPING_PAUSE : 0;
+  const input = h("input", { ...attributes, oninput: () => edit(key, input.value, { isRun: true, wait }) });
   input.show = () => {
     const value = pending[key] ?? view.keys[key] ?? attributes.value ?? "";
     if (input.value !== value) input.value = value;
@@ -30,7 +31,7 @@ function typedControl(key, attributes) {
 function tickBox(key, value, label, attributes = {}) {
   const now = () => (pending[key] ?? view.keys[key] ?? "").split("\n").filter(Boolean);
   const onchange = () =>
-    edit(key, (box.checked ? [...now(), value] : now().filter((other) => other !== value)).join("\n"), 0);
+    edit(key, (box.checked ? [...now(), value] : now().filter((other) => other !== value)).join("\n"));
   const box = h("input", { type: "checkbox", onchange });
   box.show = () => (box.checked = now().includes(value));
   return h("label", attributes, box, label);
@@ -56,7 +57,7 @@ function columnFilter({ name, kind }, i) {
     return group(values.map((value) => tickBox(`is.${name}`, value, value)));
   const select = h(
     "select",
-    { "aria-label": name, onchange: () => edit(`is.${name}`, select.value, 0) },
+    { "aria-label": name, onchange: () => edit(`is.${name}`, select.value) },
     h("option", { value: "" }, t("any")),
     values.map((value) => h("option", { value }, value)),
   );

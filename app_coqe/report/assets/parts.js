@@ -85,9 +85,11 @@ function chooser(label, key, options, chosen) {
   return h("label", {}, h("span", {}, label), select);
 }
 
+const pagedCount = (id, size) => Math.max(size, Number(view.keys[`more.${id}`]) || 0);
+
 // The start of a long list, and a button for more. How much is shown is part of the address.
 function paged(id, items, render, size, { step = 30, label = "more", whole = false } = {}) {
-  const count = whole && printing ? items.length : Math.max(size, Number(view.keys[`more.${id}`]) || 0);
+  const count = whole && printing ? items.length : pagedCount(id, size);
   const nodes = items.slice(0, count).map(render);
   nodes.forEach((node, i) => (node.dataset.key = `${id} ${i}`));
   const showMore = () => {
