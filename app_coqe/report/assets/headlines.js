@@ -15,8 +15,7 @@ function overviewHeadlines() {
     .map(fromWinner)
     .sort((a, b) => vagueness(a) - vagueness(b));
   const chosen = [];
-  for (const cell of findings)
-    if (chosen.length < MOST_HEADLINES && !chosen.some((told) => repeats(cell, told))) chosen.push(cell);
+  for (const cell of findings) if (chosen.length < MOST_HEADLINES && isNews(cell, chosen)) chosen.push(cell);
   const fillers = mostDiscussed(byProduct, chosen);
   const loyalty = new Loyalty();
   for (const cell of byProduct.list)
@@ -39,6 +38,14 @@ function overviewHeadlines() {
 
 const hasBothSides = (cell) => cell.record(OWNERS)[1] > 0 && cell.record(RIVAL_OWNERS)[1] > 0;
 const findingRows = (cells) => cells.list.filter((cell) => cell.finding).map(figures);
+
+// One product's weak aspect loses to every rival, which is worth saying twice at most.
+function isNews(cell, told) {
+  const alike = told.filter(
+    (other) => other.aspect === cell.aspect && (other.who === cell.who || other.rival === cell.rival),
+  );
+  return alike.length < 2 && !told.some((other) => repeats(cell, other));
+}
 
 // Whether `cell` is about the same names and aspect as one that was told already, or merely sums it up.
 function repeats(cell, told) {

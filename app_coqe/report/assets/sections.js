@@ -63,7 +63,11 @@ function adviceCard(level, name) {
     table("advice", "advice", headings, pairs, (cell) => [
       link(level, cell.who),
       link(level, cell.rival),
-      h("span.amount", { style: `width:${percent(cell.win / most)}` }),
+      h(
+        "span.amount",
+        { style: `width:${percent(cell.win / most)}` },
+        h("i.win", { style: `width:${percent(wins(cell, RIVAL_OWNERS) / cell.win)}` }),
+      ),
       count(cell, cell.win),
       count(cell, wins(cell, RIVAL_OWNERS), "rival_owners"),
       count(cell, wins(cell, OWNERS), "owners"),
