@@ -2,11 +2,19 @@ from setuptools import find_packages, setup
 
 EXTRAS = {
     "baselines": ["python-crfsuite>=0.9.11", "scikit-learn>=1.5"],
-    "bi": ["nltk>=3.9", "rjieba>=0.2"],
+    "bi": ["nltk>=3.9.1", "rjieba>=0.2.2"],
     "dask": ["dask[distributed]>=2025.1"],
 }
 DATA_SUFFIXES = "css html js json md npz safetensors toml tsv txt"
-DEVELOPMENT = ["hypothesis", "import-linter", "mypy", "playwright", "pytest", "ruff"]
+DEVELOPMENT = [
+    "hypothesis",
+    "import-linter",
+    "mypy",
+    "playwright",
+    "pytest",
+    "ruff",
+    "setuptools>=77",
+]
 
 setup(
     name="coqe",
@@ -17,6 +25,7 @@ setup(
     packages=[*find_packages(include=["*_coqe", "*_coqe.*"]), "training_coqe.recipes"],
     package_dir={"training_coqe.recipes": "recipes"},
     package_data={"": [f"**/*.{suffix}" for suffix in DATA_SUFFIXES.split()]},
+    # The tests of each library passed on its lowest version here.
     install_requires=[
         "accelerate>=1.16",
         "chardet>=7.8",
@@ -29,19 +38,19 @@ setup(
         "onnx>=1.18",
         "onnxruntime>=1.32",
         "opencc>=1.1.9",
-        "pyarrow>=21",
-        "python-calamine>=0.4",
+        "pyarrow>=24",
+        "python-calamine>=0.12",
         "pytorch-crf>=0.7.2",
         "rapidfuzz>=3",
-        "regex>=2024.11",
-        "safetensors>=0.5",
-        "scipy>=1.11",
-        "tokenizers>=0.22",
+        "regex>=2025.10.22",
+        "safetensors>=0.8",
+        "scipy>=1.13",
+        "tokenizers>=0.23.1,<1",
         "torch>=2.13,<2.15",
-        "tqdm>=4.66",
+        "tqdm>=4.66.3",
         "transformers>=5.27,<6",
-        "typer>=0.16",
-        "xlsxwriter>=3.2",
+        "typer>=0.19",
+        "xlsxwriter>=3.3.5",
     ],
     extras_require={**EXTRAS, "dev": DEVELOPMENT + sum(EXTRAS.values(), [])},
     entry_points={"console_scripts": ["coqe = app_coqe.cli:main"]},

@@ -72,7 +72,8 @@ def test_a_table_with_no_comparisons_still_has_its_header(tmp_path):
 
 
 def test_text_stays_text_in_a_workbook(tmp_path):
-    texts = ["=1+1", "{=A1}", "http://example.com", "<r><t>a</t></r>", "a\0_x0041_\r\nb"]
+    texts = ["=1+1", "{=A1}", "http://example.com", "a\0_x0041_\r\nb"]
+    texts += ["<r><t>a</t></r>", "<r>a & b</r>"]
     workbook.write_workbook(tmp_path / "a.xlsx", {"a/b": [{"=x": text} for text in texts]})
     assert sheets(tmp_path / "a.xlsx") == {"a b": [["=x"], *([text] for text in texts)]}
     markup = zipfile.ZipFile(tmp_path / "a.xlsx").read("xl/worksheets/sheet1.xml")
