@@ -70,12 +70,14 @@ def _map(
 
 def _result(client: Any, future: Any) -> Any:
     """Dask waits for ever on a cluster with no workers, and nobody may be watching the run."""
-    waited = 0
-    while True:
+    waited, patience = 0, POLL_SECONDS
+    # Fetching is timed too: a finished result is lost with the worker that holds it.
+    while future.status != "error":
         with suppress(TimeoutError):
-            future.exception(timeout=POLL_SECONDS)  # waits, and does not raise the task's error
-            break
+            return future.result(timeout=patience)
         waited = 0 if client.nthreads() else waited + POLL_SECONDS
+        is_slow_link = not waited and future.status == "finished"
+        patience = 2 * patience if is_slow_link else POLL_SECONDS
         if waited == POLL_SECONDS:
             notify(
                 f"No worker is connected to {client.scheduler.address}. Waiting up to "
