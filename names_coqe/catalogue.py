@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from .parts import HAN, VARIANTS, Parts, fold, split
+from .shelf import Shelf
 from .spelling import Speller
-from .titles import Fit, Title, short_names
+from .titles import Title, short_names
 
 # Above this, the model is sure enough that a name which no title has is the reviewed product's.
 _OWN = 0.6
@@ -30,27 +31,6 @@ class Use:
     own: float = 0.0
 
 
-class Shelf:
-    """Titles, indexed so that a name is tried only against those that could fit it."""
-
-    def __init__(self) -> None:
-        self._by_part: dict[str, dict[Title, None]] = defaultdict(dict)
-
-    def add(self, title: Title) -> None:
-        for part in title.name.parts:
-            self._by_part[_index_key(part)][title] = None
-
-    def fitting(self, name: Parts) -> dict[Title, Fit]:
-        digits = [part for part in name.parts if part.isdigit()]
-        keys = map(_index_key, digits or name.parts[:1])
-        titles = min((self._by_part.get(key, {}) for key in keys), key=len, default={})
-        return {title: fit for title in titles if (fit := title.fit(name))}
-
-
-def _index_key(part: str) -> str:
-    return part if part.isdigit() else part[0]
-
-
 class Catalogue:
     def __init__(self, products: Sequence[str], uses: Sequence[Use], texts: Sequence[str]) -> None:
         typed = Counter(use.typed for use in uses)
@@ -58,6 +38,7 @@ class Catalogue:
         for spelling, count in typed.items():
             counts[split(spelling).key] += count
         self._titles = {product: Title(product, split(product)) for product in products}
+        self._by_key = {title.name.key: product for product, title in self._titles.items()}
         self._listed, self._rivals = Shelf(), Shelf()
         self._brands: dict[str, str] = {}
         self._series: dict[str, set[str]] = defaultdict(set)
@@ -160,7 +141,7 @@ class Catalogue:
 
     def _brand(self, brand: str) -> str:
         """A brand is a rival in its own right, unless a product has just that name."""
-        product = next((p for p in self._titles if fold(p) == fold(brand)), brand)
+        product = self._by_key.get(split(brand).key, brand)
         self.brand_of.setdefault(product, brand)
         return product
 
@@ -179,10 +160,7 @@ class Catalogue:
             title: fit
             for title, fit in self._rivals.fitting(name).items()
             if fit.end == len(title.name.parts)
-            and (
-                name.has_code
-                or title.name.written(0, fit.start) in ("", self.brand_of[title.product])
-            )
+            and (name.has_code or self._is_but_for_brand(name, title))
         }
         is_vague = brand in self._series.get(_own_series(name), ())
         for shelf in (named if name.has_code or len(listed) == 1 else {}, rivals):
@@ -192,6 +170,9 @@ class Catalogue:
             if len(found) == 1 and (same or not name.key.isdigit()):
                 return found[0].product
         return ""
+
+    def _is_but_for_brand(self, name: Parts, title: Title) -> bool:
+        return title.name.key in (name.key, split(self.brand_of[title.product]).key + name.key)
 
     def _brand_for(self, name: Parts, reviewed: str) -> str:
         if leading := self._leading_brand(name):

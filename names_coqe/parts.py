@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from opencc import OpenCC
 
@@ -36,11 +36,11 @@ class Parts:
     parts: tuple[str, ...]
     spans: tuple[tuple[int, int], ...]
 
-    @property
+    @cached_property
     def key(self) -> str:
         return "".join(self.parts)
 
-    @property
+    @cached_property
     def has_code(self) -> bool:
         return any(map(str.isdigit, self.parts))
 

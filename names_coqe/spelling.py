@@ -21,9 +21,11 @@ class Speller:
     def __init__(self, typed: Counter[str], listed: Iterable[str], generic: set[str]) -> None:
         self._generic = generic
         self._uses: Counter[str] = Counter()
+        self._word_uses: Counter[str] = Counter()
         self._usual: dict[str, Parts] = {}
         for spelling, count in sorted(typed.items(), key=_best_written):
             self._uses[split(spelling).key] += count
+            self._word_uses.update(dict.fromkeys(split(spelling).parts, count))
             self._usual.setdefault(split(spelling).key, split(spelling))
         self._listed = {split(name).key: split(name) for name in listed}
         self._usual |= self._listed
@@ -42,9 +44,13 @@ class Speller:
         return split(words) if split(words).key != name.key else self._usual.get(name.key, name)
 
     def _word(self, word: str) -> str:
-        is_unknown = word.isascii() and word.casefold() not in self._listed
-        found = self._misspelt(split(word)) if is_unknown else ()
-        return next((self._listed[key].text for key in found if key in self._listed), word)
+        """The "Cannon" of "Cannon G6" is misspelt. The "Steam" of "Steam Deck" is no "Stream"."""
+        uses = self._word_uses[word.casefold()]
+        if not word.isascii() or word.casefold() in self._listed:
+            return word
+        found = (key for key in self._misspelt(split(word)) if key in self._listed)
+        likely = (key for key in found if uses <= max(1, self._word_uses[key] / _MUCH_COMMONER))
+        return next((self._listed[key].text for key in likely), word)
 
     def _better(self, name: Parts) -> str:
         if name.key in self._listed:
@@ -72,8 +78,9 @@ class Speller:
             # Chinese has no spaces, so the model may take one character too many.
             is_slip = len(rest) == 1 < end and bool(HAN.match(rest))
             short = "".join(name.parts[:end])
-            if is_plural or (rest in self._generic and rest not in VARIANTS) or is_slip:
-                is_usual = self._uses[short] >= 2 * self._uses[name.key] + is_slip
+            is_generic = rest in self._generic and rest not in VARIANTS and rest not in self._listed
+            if is_plural or is_generic or is_slip:
+                is_usual = self._uses[short] >= max(1, 2 * self._uses[name.key] + is_slip)
                 yield from [short] * (is_usual or short in self._listed)
         if re.search(r"[a-z]{3}s$", name.key) and name.key[:-1] in self._usual:
             yield name.key[:-1]

@@ -21,7 +21,7 @@ class Fit:
     """False if the title goes on to another model, as "P40 Pro" does after "P40"."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Title:
     product: str
     name: Parts

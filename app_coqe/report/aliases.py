@@ -37,18 +37,21 @@ def _row(name: str, product: str, suggestion: str, mentions: int) -> dict[str, A
 
 def _suggestions(sides: Iterable[Side], titles: list[str]) -> list[dict[str, Any]]:
     """Frequent wordings that matched no reviewed product, each with the closest one, if any."""
-    reviewed = set(titles)
+    reviewed, by_digits = set(titles), {"": titles}
+    for title in filter(_digits, titles):
+        by_digits.setdefault(_digits(title), []).append(title)
     open_ = Counter((s.typed, s.product) for s in sides if s.typed and s.product not in reviewed)
     rows = []
-    for (typed, product), count in open_.most_common(10 * MAX_SUGGESTIONS):
-        if (guess := _closest(typed, titles)) or not product:
-            rows.append(_row(typed, "", guess, count))
-    return rows[:MAX_SUGGESTIONS]
-
-
-def _closest(typed: str, names: Iterable[str]) -> str:
     # A different number is a different model, however alike the rest.
-    alike = [name for name in names if _digits(typed) in ("", _digits(name))]
+    for (typed, product), count in open_.most_common(10 * MAX_SUGGESTIONS):
+        if (guess := _closest(typed, by_digits.get(_digits(typed), []))) or not product:
+            rows.append(_row(typed, "", guess, count))
+        if len(rows) == MAX_SUGGESTIONS:
+            break
+    return rows
+
+
+def _closest(typed: str, alike: list[str]) -> str:
     scorer = fuzz.partial_ratio
     close = process.extract(typed, alike, scorer=scorer, processor=fold, score_cutoff=85)
     return close[0][0] if len(close) == 1 and len(typed) > 3 else ""

@@ -15,6 +15,8 @@ COLOURS = ("#dbe9ff", "#ffe4c7", "#e9defa", "#fff3ad", "#d9f2e6")
 
 def plain(text: str) -> str:
     """Text as the reviewer saw it, without the shop's HTML tags and entities."""
+    if text.isalnum():  # most names are, and there are many
+        return text
     return PlainText(text).text.replace("\n", " ")
 
 

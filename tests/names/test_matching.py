@@ -162,3 +162,30 @@ def test_a_name_is_looked_up_in_other_reviews_as_whole_words():
     texts = ["I use MONETTA too", "monettas", "比苹果好", "go Coin-Path"]
     find = NameFinder(["Monetta", "苹果", "coin path", "coin"])
     assert [list(find(text)) for text in texts] == [[(6, 13)], [], [(1, 3)], [(3, 12)]]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_spelling_matches_without_failing_and_whatever_the_order(seed):
+    rng = random.Random(seed)
+    pieces = [
+        "Canon",
+        "tally",
+        "bank",
+        "s",
+        "G",
+        "7",
+        "Pro",
+        "某",
+        "果",
+        "海",
+        "尔",
+        "*",
+        " ",
+        "-",
+        "(",
+    ]
+    names = ["".join(rng.choices(pieces, k=rng.randint(1, 4))) for _ in range(150)]
+    titles = [*TITLES, *names[:5]]
+    uses = [Use(name, rng.choice(titles), rng.random()) for name in names[:100] * 2]
+    one, other = (Catalogue(titles, some, ["bank"] * 50) for some in (uses, uses[::-1]))
+    assert [one.match(name, G7) for name in names] == [other.match(name, G7) for name in names]
