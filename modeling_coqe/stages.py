@@ -75,13 +75,13 @@ class Stages:
         step: int,
     ) -> list[Any]:
         """One result per window. Those with the same words are read once."""
-        keys = [tuple(window.words) for window in windows]
+        keys = [(*window.words, *window.line_starts) for window in windows]
         distinct = list(dict(zip(keys, windows, strict=True)).items())
         batches = list(
             batches_by_length([one for _, one in distinct], self.network.batch_tokens, step)
         )
         outputs = self.network.map(function, ([distinct[i][1] for i in batch] for batch in batches))
-        results: dict[tuple[str, ...], Any] = {}
+        results: dict[tuple[str | int, ...], Any] = {}
         for batch, output in zip(batches, outputs, strict=True):
             results.update(zip((distinct[i][0] for i in batch), output, strict=True))
         return [results[key] for key in keys]

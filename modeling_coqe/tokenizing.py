@@ -17,8 +17,9 @@ Span = tuple[int, int]
 """Characters, as a slice."""
 WordSpan = tuple[int, int]
 """The first and the last word."""
-CASES = 4
-"""Not given, lower case, an initial capital, and other capitals."""
+CASES = 7
+"""Not given; lower case, an initial capital or other capitals; those after a line break."""
+_NEW_LINE = 3
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,11 @@ class Sentence:
         while words and words[-1][0] in STOPS:
             words.pop()
         return words
+
+    @cached_property
+    def line_starts(self) -> set[int]:
+        lines = self.plain.text[self.start : self.end].split("\n")[:-1]
+        return set(accumulate(len(WORD.findall(line)) for line in lines))
 
     @cached_property
     def word_spans(self) -> list[Span]:
@@ -78,7 +84,15 @@ class Window:
             if not word.islower() and word != word.lower():
                 start, end = self.word_tokens[index : index + 2]
                 cases[start:end] = [2 if word.istitle() else 3] * (end - start)
+        for word in self.line_starts:
+            cases[self.word_tokens[word]] += _NEW_LINE
         return cases
+
+    @property
+    def line_starts(self) -> list[int]:
+        """A line break is no token, and often all that parts two sentences of a passage."""
+        starts = (word - self.first_word for word in self.sentence.line_starts)
+        return [word for word in starts if 0 < word < len(self.pieces)]
 
     @property
     def word_spans(self) -> list[Span]:

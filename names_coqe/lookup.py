@@ -14,8 +14,9 @@ class NameFinder:
     """Finds whole words, in any case and however they are spaced."""
 
     def __init__(self, spellings: Iterable[str]) -> None:
-        names = [words for one in spellings if (words := _WORD.findall(one.casefold()))]
-        self._keys = {"".join(words) for words in names}
+        worded = {one: words for one in spellings if (words := _WORD.findall(one.casefold()))}
+        names = worded.values()
+        self._keys = {"".join(words): spelling for spelling, words in worded.items()}
         self._prefixes = {key[:end] for key in self._keys for end in range(1, len(key) + 1)}
         self._openings = {words[0] for words in names}
         # Most reviews name nothing, and these two show that quickly.
@@ -25,7 +26,8 @@ class NameFinder:
             "|".join(re.escape(o) for o in others if not o.isascii()) or "(?!)"
         )
 
-    def __call__(self, text: str) -> Iterator[tuple[int, int]]:
+    def __call__(self, text: str) -> Iterator[tuple[str, int, int]]:
+        """Each spelling that the text has, and where."""
         folded = text.casefold()
         if self._ascii.isdisjoint(_ASCII_WORD.findall(folded)) and not self._others.search(folded):
             return
@@ -39,4 +41,5 @@ class NameFinder:
                 end = last + 1 if key in self._keys else end
             if end and first >= taken:
                 taken = end
-                yield matches[first].start(), matches[end - 1].end()
+                spelling = self._keys["".join(words[first:end])]
+                yield spelling, matches[first].start(), matches[end - 1].end()

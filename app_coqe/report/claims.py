@@ -1,7 +1,8 @@
 """What one review claims: its verdicts and quintuples, with nothing said twice."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .counts import FLIPPED
@@ -11,6 +12,8 @@ from .sides import Sides, Span, overlaps
 
 _OUTCOMES = {"better": "win", "worse": "loss", "equal": "tie"}
 _PREFERENCES = {outcome: preference for preference, outcome in _OUTCOMES.items()}
+# What these add to a verdict's log odds, fitted on the dev domains.
+_AGREED, _TIE, _CONTRADICTED = 0.8, -0.8, -1.5
 
 
 @dataclass(frozen=True)
@@ -31,14 +34,35 @@ class Claim:
         return frozenset({(one, self.outcome), (other, FLIPPED[self.outcome])})
 
 
-def claims_of(record: dict[str, Any], sides: Sides) -> Iterator[Claim]:
+def claims_of(
+    record: dict[str, Any], sides: Sides, credit: Callable[[str], float]
+) -> Iterator[Claim]:
+    """`credit` gives the log odds that the rest of the file adds to a verdict on a name."""
     quintuples = [_of_quintuple(one, sides) for one in record.get("quintuples", ())]
     verdicts = _distinct([_of_verdict(one, sides) for one in record.get("verdicts", ())], sides)
     for verdict in verdicts:
-        yield from _by_aspect(verdict, [one for one in quintuples if _repeats(one, verdict, sides)])
+        agreeing = [one for one in quintuples if _repeats(one, verdict, sides)]
+        rivals = {side.product for side in verdict.sides} - {sides.reviewed, ""}
+        shift = min(map(credit, rivals), default=0) + _AGREED * bool(agreeing)
+        shift += _TIE * (verdict.outcome == "tie") + _CONTRADICTED * _is_weaker(verdict, verdicts)
+        yield from _by_aspect(replace(verdict, score=_shifted(verdict.score, shift)), agreeing)
     for quintuple in quintuples:
         if not any(_is_about(quintuple, verdict, sides) for verdict in verdicts):
             yield quintuple
+
+
+def _is_weaker(verdict: Claim, verdicts: list[Claim]) -> bool:
+    """Whether the review has a surer, different outcome for the same two sides."""
+    pair = {side for side, _ in verdict.gist}
+    return any(
+        one.score > verdict.score and one.gist != verdict.gist and pair == {s for s, _ in one.gist}
+        for one in verdicts
+    )
+
+
+def _shifted(score: float, log_odds: float) -> float:
+    odds = min(score, 0.999) / (1 - min(score, 0.999)) * math.exp(log_odds)
+    return round(odds / (1 + odds), 3)
 
 
 def _of_quintuple(quintuple: dict[str, Any], sides: Sides) -> Claim:

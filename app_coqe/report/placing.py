@@ -56,10 +56,16 @@ def place(
         (review, Sides(catalogue, matched, review.product, record["text"], found))
         for (review, record), found in zip(counted, names, strict=True)
     ]
-    rivals = Rivals(read, settings.head_to_head_score)
-    read = [(review, replace(sides, bystanders=rivals.bystanders)) for review, sides in read]
+    rivals = Rivals(read)
+    read = [
+        (review, replace(sides, bystanders=rivals.bystanders))
+        for (review, sides), (_, record) in zip(read, counted, strict=True)
+        if record.get("quintuples") or record.get("verdicts")
+    ]
     claims = [
-        (review, claim) for review, sides in read for claim in claims_of(review.record or {}, sides)
+        (review, claim)
+        for review, sides in read
+        for claim in claims_of(review.record or {}, sides, rivals.credit)
     ]
     aspects = Aspects([_said(claim) for _, claim in claims], settings.aspects)
     entries = [_place(*one, catalogue, aspects, settings) for one in claims]

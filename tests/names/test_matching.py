@@ -161,7 +161,12 @@ def test_long_titles_get_short_names_that_differ():
 def test_a_name_is_looked_up_in_other_reviews_as_whole_words():
     texts = ["I use MONETTA too", "monettas", "比苹果好", "go Coin-Path"]
     find = NameFinder(["Monetta", "苹果", "coin path", "coin"])
-    assert [list(find(text)) for text in texts] == [[(6, 13)], [], [(1, 3)], [(3, 12)]]
+    assert [list(find(text)) for text in texts] == [
+        [("Monetta", 6, 13)],
+        [],
+        [("苹果", 1, 3)],
+        [("coin path", 3, 12)],
+    ]
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -56,7 +56,9 @@ def test_swapping_names_keeps_every_label_on_its_words(passages):
         swapped = swap(record, rng)
         changed += swapped["text"].lower() != record["text"].lower()
         names = [span for name in record["names"] for span in name["spans"]]
-        for before, after in zip(record["verdicts"], swapped["verdicts"], strict=True):
+        named = [index for index, name in enumerate(swapped["names"]) if name["spans"]]
+        kept = [one for one in record["verdicts"] if set(one["sides"]) <= {None, *named}]
+        for before, after in zip(kept, swapped["verdicts"], strict=True):
             if not any(a < end and start < b for a, b in before["aspects"] for start, end in names):
                 assert words(swapped, after["aspects"]) == words(record, before["aspects"])
     assert changed > len(passages) / 20
