@@ -2,19 +2,22 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from datasets_coqe.corpus import CORPORA, read_corpus
-from metrics_coqe.scoring import exact_quintuple_f1, score
+from metrics_coqe.scoring import exact_quintuple_f1
 from metrics_coqe.sentences import is_chinese
 from modeling_coqe.extraction import Extractor
 from modeling_coqe.records import Record
 from runtime_coqe import load_extractor
-from training_coqe.calibration import above
+from training_coqe.calibration import above, best_threshold
+from training_coqe.gate_training import SURE
+from training_coqe.review_labels import is_held_out, read_labelled, read_reviews, reviews_file
+from training_coqe.substance import says_the_same, substance_rates
 
 from .behaviour import CASES, run_suite
-from .common import REVIEW_FILES, held_out, percent, table
+from .common import DOMAINS, REVIEW_FILES, ROOT, percent, reviews_folder, table
 from .respelling import RESPELLINGS, respell
 
 Dev = dict[str, list[Record]]
@@ -25,61 +28,55 @@ def predict(extract: Extractor, gold: list[Record], threshold: float | None = No
     return extract([record["text"] for record in gold], split=False, threshold=threshold)
 
 
-def f1(extract: Extractor, gold: list[Record]) -> str:
-    return percent(exact_quintuple_f1(predict(extract, gold), gold))
+def f1(extract: Extractor, gold: list[Record], threshold: float | None = None) -> str:
+    return percent(exact_quintuple_f1(predict(extract, gold, threshold), gold))
 
 
-def threshold_rows(extract: Extractor, dev: Dev) -> Rows:
-    found = {name: predict(extract, gold, 0) for name, gold in dev.items()}
-    for threshold in sorted({0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, extract.settings.threshold}):
-        scores = [score(above(found[name], threshold), gold) for name, gold in dev.items()]
-        cells = (
-            " / ".join(
-                percent(one[f"{matching}_quintuple_{rate}"]) for rate in ("precision", "recall")
-            )
-            for matching in ("exact", "binary")
-            for one in scores
-        )
-        yield [threshold, *cells]
+def corpus_thresholds(extract: Extractor, dev: Dev) -> dict[str, float]:
+    return {name: best_threshold([(predict(extract, gold, 0), gold)]) for name, gold in dev.items()}
 
 
-def calibration_rows(extract: Extractor, dev: Dev) -> Rows:
+def threshold_rows(found: list[Record], gold: list[Record]) -> Rows:
+    for threshold in (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8):
+        yield [threshold, *map(percent, substance_rates(above(found, threshold), gold))]
+
+
+def calibration_rows(found: list[Record], gold: list[Record]) -> Rows:
     bins = defaultdict(list)
-    for gold in dev.values():
-        for record, reference in zip(predict(extract, gold, 0), gold, strict=True):
-            for one in record["quintuples"]:
-                right = exact_quintuple_f1([{"quintuples": [one]}], [reference]) > 0
-                bins[min(4, int(one["score"] * 5))].append((one["score"], right))
+    for record, reference in zip(found, gold, strict=True):
+        for one in record["quintuples"]:
+            right = any(says_the_same(one, wanted) for wanted in reference["quintuples"])
+            bins[min(4, int(one["score"] * 5))].append((one["score"], right))
     for index, pairs in sorted(bins.items()):
         means = (percent(sum(column) / len(pairs)) for column in zip(*pairs, strict=True))
         yield [f"{index / 5:.1f}-{(index + 1) / 5:.1f}", len(pairs), *means]
 
 
-def gate_rows(gated: Extractor, ungated: Extractor, dev: Dev) -> Rows:
-    inputs = {
-        f"{name} dev": ([record["text"] for record in gold], False) for name, gold in dev.items()
-    }
-    inputs |= {
-        f"{language} held-out reviews": (list(held_out(language).values()), True)
-        for language in REVIEW_FILES
-    }
-    for name, (texts, split) in inputs.items():
-        windows = [window for text in texts for window in gated.tokenize(text, split).windows]
-        passed = gated.read.gate_scores(windows)[:, 0] >= gated.settings.gate_threshold
-        found = [
-            any(
-                ungated.settings.score(one.evidence) >= ungated.settings.threshold
-                for one in reading or ()
-            )
-            for reading in ungated.read(windows)
-        ]
+def exit_rows(fast: Extractor, ungated: Extractor) -> Rows:
+    """What the exits lose of all that the model finds without them."""
+    for domain in ("cameras_en", *DOMAINS["dev"]):
+        reviews = read_reviews(reviews_file(reviews_folder(), domain))
+        texts = [text for number, text in reviews.items() if is_held_out(number)]
+        (quintuples, verdicts), (all_quintuples, all_verdicts) = (
+            _findings(extract(texts)) for extract in (fast, ungated)
+        )
         yield [
-            name,
-            len(windows),
-            percent(passed.mean()),
-            sum(found),
-            percent(1 - passed[found].mean()),
+            domain,
+            len(all_quintuples),
+            percent(len(all_quintuples - quintuples) / len(all_quintuples)),
+            len(all_verdicts),
+            percent(len(all_verdicts - verdicts) / len(all_verdicts)),
         ]
+
+
+def _findings(records: list[Record]) -> tuple[set[str], set[str]]:
+    numbered = list(enumerate(records))
+    return {f"{n} {one}" for n, record in numbered for one in record["quintuples"]}, {
+        f"{n} {one['name']['text'].lower()} {one['outcome']}"
+        for n, record in numbered
+        for one in record["verdicts"]
+        if one["score"] >= SURE
+    }
 
 
 def behaviour_rows(extract: Extractor) -> Rows:
@@ -101,38 +98,31 @@ def main(model: str | None = None) -> None:
     load = partial(load_extractor, model)
     fast, ungated = load(), load(gate=False)
     dev = {name: read_corpus(name, "validation") for name in CORPORA}
-    paths = {
-        "float32, no gate": load(backend="torch", gate=False),
-        "int8, no gate": ungated,
-        "int8 and gate": fast,
-    }
-    rows = (
-        [name, *(f1(extract, gold) for gold in dev.values())] for name, extract in paths.items()
-    )
+    thresholds = corpus_thresholds(fast, dev)
+
+    def scores(extract: Extractor, change: Callable[[Record], Record] = dict) -> list[str]:
+        return [f1(extract, list(map(change, dev[name])), thresholds[name]) for name in dev]
+
+    rows = [
+        ["Its best threshold", *thresholds.values()],
+        ["float32, no exits", *scores(load(backend="torch", gate=False))],
+        ["int8, no exits", *scores(ungated)],
+        ["int8 and exits", *scores(fast)],
+    ]
     print(table(["Exact quintuple F1", *dev], rows))
-    print(
-        table(
-            ["Input", "Sentences", "Passed, %", "Found with no gate", "Of those dropped, %"],
-            gate_rows(fast, ungated, dev),
-        )
+    spelt = (
+        [name, *scores(fast, partial(respell, respelling=how))] for name, how in RESPELLINGS.items()
     )
-    rows = (
-        [
-            name,
-            *(f1(fast, [respell(record, respelling) for record in gold]) for gold in dev.values()),
-        ]
-        for name, respelling in RESPELLINGS.items()
-    )
-    print(table(["Spelling", *dev], rows))
+    print(table(["Spelling", *dev], spelt))
     print(table(["Kind", *REVIEW_FILES], behaviour_rows(fast)))
-    columns = [f"{name}, {matching}" for matching in ("exact", "binary") for name in dev]
-    print(table(["Threshold", *columns], threshold_rows(fast, dev)))
+    _, gold = read_labelled(reviews_folder(), ROOT / "labels" / "other-domains")
+    found = predict(fast, gold, 0)
+    print(table(["Threshold", "Precision", "Recall"], threshold_rows(found, gold)))
     print(
-        table(
-            ["Score", "Quintuples", "Mean score, %", "Exactly right, %"],
-            calibration_rows(fast, dev),
-        )
+        table(["Score", "Quintuples", "Mean score, %", "Right, %"], calibration_rows(found, gold))
     )
+    columns = ["Held-out fifth of", "Quintuples", "Lost, %", "Verdicts", "Lost, %"]
+    print(table(columns, exit_rows(fast, ungated)))
 
 
 if __name__ == "__main__":

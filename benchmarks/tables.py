@@ -81,7 +81,7 @@ def _paper_rows(number: str, figures: Figures) -> Iterator[list[str]]:
 
 def _result_rows() -> Iterator[list[str]]:
     for corpus in CORPORA:
-        for recipe in ("best", "shipped"):
+        for recipe in ("best", "shipped", "anchored-bert"):
             predictions = _predictions(recipe, corpus)
             card = make_scorecard(predictions, _gold(corpus), loose=False, errors=False)
             cells = (

@@ -94,7 +94,8 @@ class CountedNetwork:
     def __call__(self, graph: str, **inputs: Any) -> Sequence[Any]:
         start = time.thread_time()
         outputs = self._run(graph, **inputs)
-        self.calls.append((graph, int(inputs["attention_mask"].sum()), time.thread_time() - start))
+        tokens = int(inputs["word_mask" if graph == "judge" else "attention_mask"].sum())
+        self.calls.append((graph, tokens, time.thread_time() - start))
         return outputs
 
     def multiplications(self, model: COQEForQuintupleExtraction) -> int:
@@ -102,7 +103,9 @@ class CountedNetwork:
         layer = encoder.hidden_size * (4 * encoder.hidden_size + 2 * encoder.intermediate_size)
         per_token = {
             "gate_logits": sum(weight.numel() for weight in model.gate.parameters()),
-            "tag": layer * encoder.num_hidden_layers,
+            "skim": layer * model.config.skim_layers,
+            "tag": layer * (encoder.num_hidden_layers - model.config.skim_layers),
+            "judge": 0,
             "link": layer * model.config.anchor_layers,
         }
         return sum(per_token[graph] * tokens for graph, tokens, _ in self.calls)

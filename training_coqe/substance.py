@@ -1,5 +1,7 @@
 """Whether a quintuple is right in substance: the same winner and sides, wherever its spans end."""
 
+from statistics import harmonic_mean
+
 from modeling_coqe.records import Record
 
 _OPPOSITE = {"better": "worse", "worse": "better"}
@@ -19,13 +21,18 @@ def says_the_same(found: Record, gold: Record) -> bool:
 
 
 def substance_f1(predictions: list[Record], references: list[Record]) -> float:
+    return harmonic_mean(substance_rates(predictions, references))
+
+
+def substance_rates(predictions: list[Record], references: list[Record]) -> tuple[float, float]:
+    """Precision and recall."""
     right = found = recalled = wanted = 0
     for record, reference in zip(predictions, references, strict=True):
         ours, theirs = record["quintuples"], reference["quintuples"]
         right += sum(any(says_the_same(one, gold) for gold in theirs) for one in ours)
         recalled += sum(any(says_the_same(one, gold) for one in ours) for gold in theirs)
         found, wanted = found + len(ours), wanted + len(theirs)
-    return 2 * right * recalled / max(1, right * wanted + recalled * found)
+    return right / max(1, found), recalled / max(1, wanted)
 
 
 def _overlap(one: Record | None, other: Record | None) -> bool:
