@@ -1,6 +1,6 @@
 """Short reviews with known verdicts, as one report: `python -m benchmarks.verdict_cases [FILE]`.
 
-Each line has a `product`, a `review`, its `rivals` and their `outcome`. Those of verdict_cases.jsonl
+Each line has a `product`, a `review`, its `rivals` and their `outcome`. The default cases
 were written by a language model, and never trained on.
 """
 
