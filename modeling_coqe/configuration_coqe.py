@@ -62,7 +62,7 @@ class COQEConfig(PreTrainedConfig):
         gate_threshold: float | None = None,
         calibration: list[float] | None = None,
         verdicts: bool = False,
-        verdict_threshold: float = 0.3,
+        verdict_threshold: float = 0.2,
         verdict_gate_threshold: float | None = None,
         skim_layers: int = 0,
         skim_thresholds: list[float] | None = None,
