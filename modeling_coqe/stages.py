@@ -110,7 +110,7 @@ class Stages:
         words = self.network.run("tag", **arrays)[-1]
         logits = self.network.run("judge", words=words, word_mask=arrays["word_mask"])
         return [
-            judge(passage.words, traits[:count], pointers[:count, :, :count])
+            judge(passage.words, traits[:count], pointers[:count, :, :count], passage.line_starts)
             for passage, count, traits, pointers in zip(
                 passages, arrays["word_mask"].sum(1), *logits, strict=True
             )

@@ -18,7 +18,7 @@ NAME_TAG, OWN, FARES, FORM, TRAITS = slice(0, 3), 3, slice(4, 7), slice(7, 10), 
 AGAINST, CUES, ASPECTS = 0, slice(1, 4), slice(4, 7)
 
 _OPPOSITE = (1, 0, 2)
-_NAME = 0.4
+_NAME = 0.5
 _MIN_SCORE = 0.1
 _MAX_ASPECTS = 3
 
@@ -58,15 +58,19 @@ class _Product:
     """Per outcome, the chance that this is a name and fares so."""
 
 
-def judge(words: Sequence[str], traits: np.ndarray, pointers: np.ndarray) -> Judgement:
+def judge(
+    words: Sequence[str], traits: np.ndarray, pointers: np.ndarray, line_starts: Sequence[int] = ()
+) -> Judgement:
     """`traits` and `pointers` are one passage's, without padding."""
     tags = traits[:, NAME_TAG]
     is_name = 1 - np.exp(log_softmax(tags)[:, NO_NAME])
     emoji = [index for index, word in enumerate(words) if not word.isalnum() and is_emoji(word)]
     is_name[emoji] = 0
     pointers[:, ASPECTS, emoji] = -1
+    starts = tags[:, STARTS_NAME] > tags[:, CONTINUES_NAME]
+    starts[list(line_starts)] = True
     mentions: dict[str, list[WordSpan]] = {}
-    for first, last in _runs(is_name > _NAME, tags[:, STARTS_NAME] > tags[:, CONTINUES_NAME]):
+    for first, last in _runs(is_name > _NAME, starts):
         mentions.setdefault("".join(words[first : last + 1]).lower(), []).append((first, last))
     products = []
     for same in mentions.values():

@@ -120,6 +120,7 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
         tuning = _calibrate(run, recipe)
         with accelerator.autocast():
             config.update(set_exits(run.model, run.extractor(), data, recipe.seed, inherited))
+        config.update({name: recipe.model[name] for name in OPEN_EXITS.keys() & recipe.model})
     else:
         _train_later_stages(run)
         tuning = Tuning("recipe" if "threshold" in recipe.model else "kept")

@@ -1,6 +1,7 @@
 """What one review claims: its verdicts and quintuples, with nothing said twice."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -13,7 +14,13 @@ from .sides import Sides, Span, overlaps
 _OUTCOMES = {"better": "win", "worse": "loss", "equal": "tie"}
 _PREFERENCES = {outcome: preference for preference, outcome in _OUTCOMES.items()}
 # What these add to a verdict's log odds, fitted on the dev domains.
-_AGREED, _TIE, _CONTRADICTED = 0.8, -0.8, -1.5
+_LOG_ODDS = {
+    "a quintuple agrees": 1.0,
+    "a tie": -2.0,
+    "contradicted": -2.5,
+    "only the reviewed product's name has it": -1.5,
+    "a question": -2.0,
+}
 
 
 @dataclass(frozen=True)
@@ -43,8 +50,14 @@ def claims_of(
     for verdict in verdicts:
         agreeing = [one for one in quintuples if _repeats(one, verdict, sides)]
         rivals = {side.product for side in verdict.sides} - {sides.reviewed, ""}
-        shift = min(map(credit, rivals), default=0) + _AGREED * bool(agreeing)
-        shift += _TIE * (verdict.outcome == "tie") + _CONTRADICTED * _is_weaker(verdict, verdicts)
+        signs = {
+            "a quintuple agrees": bool(agreeing),
+            "a tie": verdict.outcome == "tie",
+            "contradicted": _is_weaker(verdict, verdicts),
+            "only the reviewed product's name has it": verdict.sides[0].product == sides.reviewed,
+            "a question": _is_question(verdict, sides.text),
+        }
+        shift = min(map(credit, rivals), default=0) + sum(_LOG_ODDS[s] for s in signs if signs[s])
         yield from _by_aspect(replace(verdict, score=_shifted(verdict.score, shift)), agreeing)
     for quintuple in quintuples:
         if not any(_is_about(quintuple, verdict, sides) for verdict in verdicts):
@@ -58,6 +71,13 @@ def _is_weaker(verdict: Claim, verdicts: list[Claim]) -> bool:
         one.score > verdict.score and one.gist != verdict.gist and pair == {s for s, _ in one.gist}
         for one in verdicts
     )
+
+
+def _is_question(verdict: Claim, text: str) -> bool:
+    stop = re.search(
+        r"[.!?。！？\n]", text[verdict.spans["opinion"]["end"] : verdict.spans["sentence"]["end"]]
+    )
+    return stop is not None and stop[0] in "?？"
 
 
 def _shifted(score: float, log_odds: float) -> float:

@@ -15,8 +15,9 @@ from .sides import Sides, Span
 
 # Reviewers name a rival to judge it. A shop, a host or a plain word is named far more than judged.
 _SURE = 0.8
-_USUAL_SHARE, _PRIOR_MENTIONS = 0.2, 3
-_MIN_SHARE = 0.03
+_USUAL_SHARE = 0.2
+_PRIOR_SHARE, _PRIOR_MENTIONS = 0.1, 3
+_MIN_SHARE = 0.02
 # In log odds, fitted on the dev domains: for that share, and for a brand that the file reviews.
 _SHARE_WEIGHT, _REVIEWED_BRAND = 0.9, 0.8
 
@@ -57,8 +58,9 @@ class Rivals:
         return by_share + _REVIEWED_BRAND * (self._brand_of.get(product) in self._reviewed)
 
     def _share(self, product: str) -> float:
-        named = max(self._named[product], self._sure[product])
-        return (self._sure[product] + _USUAL_SHARE * _PRIOR_MENTIONS) / (named + _PRIOR_MENTIONS)
+        """Of the other reviews that name it, because a verdict cannot vouch for itself."""
+        sure, named = (max(0, counts[product] - 1) for counts in (self._sure, self._named))
+        return (sure + _PRIOR_SHARE * _PRIOR_MENTIONS) / (max(named, sure) + _PRIOR_MENTIONS)
 
     def _first_places(self, sides: Sides, find: NameFinder) -> dict[str, tuple[Side, Span]]:
         places: dict[str, tuple[Side, Span]] = {}

@@ -15,6 +15,6 @@ class Settings:
     aspects: Path | None = None
     threshold: float = 0.0
     min_count: int = 5
-    head_to_head_score: float = 0.55  # the lowest at which 9 in 10 pairs read were right
+    head_to_head_score: float = 0.55  # the lowest that gives 85% precision on the dev domains
     date_column: str | None = None  # None finds it, and "" uses none
     encoding: str | None = None  # of the aliases and corrections; None detects it
