@@ -16,8 +16,10 @@ _OWN = 0.6
 _BEFORE_CODE = re.compile(
     rf"[A-Za-z]{{4,}}(?= [A-Za-z]+-?\d)|{HAN.pattern}{{2,4}}(?= ?[A-Za-z]+\d)"
 )
-_LINE = 8
-"""A brand's line stands within this many parts of a title's start, and features after it."""
+_MAKERS_OF_A_PART = 3
+"""What the titles of this many brands list is a chip, a system or a size, and no rival."""
+_LINE = 17
+"""A brand's line stands within this many characters of a title's start, and features after it."""
 _GENERIC = 10
 """A word that ends a name is a plain noun if the reviews have it this many times as often."""
 
@@ -135,6 +137,9 @@ class Catalogue:
             and not (title and name.has_code)
         ):
             return reviewed
+        makers = {self.brand_of[title.product] for title in self._listed.fitting(name)}
+        if len(makers) >= _MAKERS_OF_A_PART:
+            return ""
         if len(name.key) < 2 or (name.key.isdigit() and not brand):
             return ""
         return self._add_rival(name, self._brand_for(name, reviewed))
@@ -181,7 +186,9 @@ class Catalogue:
         line = _BEFORE_CODE.match(name.text)
         fitting = self._listed.fitting(name) or self._listed.fitting(split(line[0] if line else ""))
         makers = {
-            self.brand_of[title.product] for title, fit in fitting.items() if fit.start < _LINE
+            self.brand_of[title.product]
+            for title, fit in fitting.items()
+            if title.name.spans[fit.start][0] < _LINE
         }
         kin = self._series.get(series, set())
         if own and (own in kin or name.key.isdigit()):

@@ -17,7 +17,7 @@ from .sides import Sides, Span
 _SURE = 0.8
 _USUAL_SHARE = 0.2
 _PRIOR_SHARE, _PRIOR_MENTIONS = 0.1, 3
-_MIN_SHARE = 0.02
+_MIN_SHARE, _MIN_SHARE_TO_LOOK_UP = 0.02, 0.05
 # In log odds, fitted on the dev domains: for that share, and for a brand that the file reviews.
 _SHARE_WEIGHT, _REVIEWED_BRAND = 0.9, 0.8
 
@@ -75,6 +75,7 @@ class Rivals:
     def mentions(self, entries: list[Entry]) -> Iterator[Mention]:
         pairs = [entry for entry in entries if entry.section == HEAD_TO_HEAD]
         rivals = {side.product for entry in pairs for side in entry.sides}
+        rivals = {product for product in rivals if self._share(product) >= _MIN_SHARE_TO_LOOK_UP}
         judged = {(id(entry.review), side.product) for entry in pairs for side in entry.sides}
         for review, places in self._places:
             for product, (side, span) in places.items():

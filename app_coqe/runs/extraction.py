@@ -32,7 +32,8 @@ def extraction_job(options: Options, scheduler: str | None = None) -> Job:
     }
     if scheduler and not options.threads:  # Dask already runs a chunk on each of a worker's threads
         options = replace(options, threads=1)
-    return Job(partial(_load, options), settings, scheduler, partial(_extract, options))
+    overlap = options.threads is None and not options.extent  # a given number of threads is a limit
+    return Job(partial(_load, options), settings, scheduler, partial(_extract, options), overlap)
 
 
 def _load(options: Options) -> "Extractor":

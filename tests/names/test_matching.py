@@ -146,6 +146,11 @@ def test_rivals_meet_under_their_usual_spelling(typed, others, expected):
     assert found.removeprefix("Canon ") == expected.removeprefix("Canon ")
 
 
+def test_what_the_titles_of_many_brands_list_is_no_rival():
+    titles = [f"{brand} Book Core i5" for brand in ("Lumora", "Veltro", "Nimbo")] + ["Dravix Pad"]
+    assert Catalogue(titles, [], []).match("i5", "Dravix Pad") == ""
+
+
 def test_long_titles_get_short_names_that_differ():
     titles = [
         f"Lumora Breeze 2 Cordless Stick Vacuum Cleaner, {colour}" for colour in ("Red", "Tan")

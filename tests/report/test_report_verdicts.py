@@ -54,7 +54,8 @@ def test_the_verdicts_on_both_names_of_a_pair_are_one_entry():
 
 
 def test_a_result_rebuilds_under_another_product():
-    record = judged("The X5 beats Veltro.", ("Veltro", "loss", "X5", "beats"))
+    both = ("X5", "win", "Veltro", "beats"), ("Veltro", "loss", "X5", "beats")
+    record = judged("The X5 beats Veltro.", *both)
     rebuilt = entries(record, product_column="", product="Veltro")
     assert rebuilt == [("head_to_head", "Veltro", "X5", "loss")]
 
