@@ -103,12 +103,25 @@ def _silence_untrained_heads(model: COQEForQuintupleExtraction) -> None:
     tagger.requires_grad_()
 
 
+def _relabelled(
+    source: COQEForQuintupleExtraction, model: COQEForQuintupleExtraction
+) -> dict[str, torch.Tensor]:
+    """A new label starts as the old one that has its outcome, so that "up" knows what wins."""
+    known, fresh = source.state_dict(), model.state_dict()
+    weights = {name: fresh[name].clone() for name in fresh if ".preference." in name}
+    for row, outcome in enumerate(model.config.outcomes):
+        for name, value in weights.items() if outcome in source.config.outcomes else ():
+            if name in known and known[name].shape[1:] == value.shape[1:]:
+                value[row] = known[name][source.config.outcomes.index(outcome)]
+    return weights
+
+
 def _continued(recipe: Recipe) -> tuple[COQEForQuintupleExtraction, Any]:
     source = COQEForQuintupleExtraction.from_pretrained(recipe.start_from)
     model = COQEForQuintupleExtraction(COQEConfig(**source.config.to_dict() | recipe.model))
     weights = source.state_dict()
     if model.config.preferences != source.config.preferences:
-        weights = {name: value for name, value in weights.items() if ".preference." not in name}
+        weights |= _relabelled(source, model)
     if model.config.verdicts != source.config.verdicts:
         weights = {name: value for name, value in weights.items() if not name.startswith("gate.")}
     model.load_state_dict(weights, strict=False)

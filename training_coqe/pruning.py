@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+import regex
 from tokenizers import Tokenizer
 from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
@@ -13,6 +14,7 @@ from modeling_coqe.words import WORD
 
 # Its word list is in order of frequency, and covers the English that our reviews lack.
 _GENERAL_ENGLISH = "google-bert/bert-base-uncased"
+_OTHER_SCRIPT = regex.compile(r"[\p{L}--\p{Han}--\p{Latin}]", regex.VERSION1)
 
 
 def prune_vocabulary(
@@ -32,7 +34,9 @@ def prune_vocabulary(
     required = {
         i for i, (piece, _) in enumerate(pieces) if piece in special.values() or _is_typed(piece)
     }
-    optional = sorted(uses.keys() - required, key=lambda piece: (-uses[piece], piece))
+    # Stray reviews in other scripts must stay unknown, or no such text is marked as unreadable.
+    used = {piece for piece in uses if not _OTHER_SCRIPT.search(pieces[piece][0])}
+    optional = sorted(used - required, key=lambda piece: (-uses[piece], piece))
     kept = sorted([*required, *optional[: max(0, size - len(required))]])
     if any(
         kept.index(token["id"]) != token["id"]

@@ -46,7 +46,8 @@ def test_every_offset_points_into_the_unchanged_text(records):
 
 @pytest.mark.parametrize("case", ["blank", "only spaces", "no comparison"])
 def test_nothing_is_found_in(records, case):
-    assert records[case] == {"text": TEXTS[case], "comparative": False, "quintuples": []}
+    nothing = {"comparative": False, "quintuples": [], "names": [], "verdicts": []}
+    assert records[case] == {"text": TEXTS[case], **nothing}
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,10 @@ ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
 
 
+def before_and_after(printed):
+    return [*map(float, re.search(r"exact quintuple f1 +([\d.]+) +([\d.]+)", printed).groups())]
+
+
 def test_the_commands_of_the_docs_page_run(hub, hub_environment, tmp_path):
     for name in ("examples", "push_to_hub.py"):
         (tmp_path / name).symlink_to(ROOT / name)
@@ -35,8 +39,7 @@ def test_the_commands_of_the_docs_page_run(hub, hub_environment, tmp_path):
         )
         assert result.returncode == 0, f"{command}\n{result.stderr}"
         printed += result.stdout
-    before, after = re.search(r"exact quintuple f1 +([\d.]+) +([\d.]+)", printed).groups()
-    assert float(after) > float(before) - 15 > 50
+    assert min(before_and_after(printed)) > 65
     assert "'text': 'lighter'" in printed
     assert (tmp_path / "report.html").stat().st_size > 10_000
     card = (tmp_path / "my-model" / "README.md").read_text("utf-8")
@@ -47,12 +50,12 @@ def test_the_commands_of_the_docs_page_run(hub, hub_environment, tmp_path):
 
 @pytest.fixture
 def own_labels(written, tmp_path):
-    """A spreadsheet whose labels are `up` and `down`."""
+    """A spreadsheet whose labels are `up` and `down`, and which never marks an aspect."""
     names = {"better": "up", "worse": "down"}
     rows = [
         [
             record["text"],
-            *(one[name]["text"] if one[name] else "" for name in ELEMENTS),
+            *(one[name]["text"] if one[name] and name != "aspect" else "" for name in ELEMENTS),
             names[one["preference"]],
         ]
         for record in written
@@ -66,7 +69,7 @@ def own_labels(written, tmp_path):
     ]
     with (tmp_path / "own.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([["text", *ELEMENTS, "preference"], *rows[:120]])
-    return [BIN / "coqe", "train", tmp_path / "own.csv", "-o", tmp_path / "model", "--epochs", "2"]
+    return [BIN / "coqe", "train", tmp_path / "own.csv", "-o", tmp_path / "model", "--epochs", "4"]
 
 
 def test_an_unknown_label_is_named_before_training(own_labels, tmp_path):
@@ -76,12 +79,20 @@ def test_an_unknown_label_is_named_before_training(own_labels, tmp_path):
     assert not (tmp_path / "model").exists()
 
 
-def test_own_labels_reach_the_records_and_the_report(own_labels, tmp_path):
-    subprocess.run([*own_labels, "--label", "up=win", "--label", "down=loss"], check=True)
+def test_own_labels_are_learned_and_reach_the_records_and_the_report(own_labels, tmp_path):
+    command = [*own_labels, "--label", "up=win", "--label", "down=loss"]
+    before, after = before_and_after(subprocess.check_output(command, text=True))
+    assert after > before + 15
+    config = json.loads((tmp_path / "model" / "config.json").read_text())
+    assert config["gate_threshold"] is not None
     texts = ["The K30 is better than the K50.", "The K30 is worse than the K70."]
     records = load_extractor(tmp_path / "model")(texts)
     found = [
         (one["preference"], one["outcome"]) for record in records for one in record["quintuples"]
     ]
     assert found == [("up", "win"), ("down", "loss")]
-    assert len(build_report(records).entries) == 2
+    assert [entry.outcome for entry in build_report(records).entries if entry.rival] in (
+        ["win", "loss"],
+        ["loss", "win"],
+    )
+    assert all(record["verdicts"] for record in records)

@@ -16,7 +16,7 @@ recipe, data_dir, output = load_recipe(sys.argv[1]), Path(sys.argv[2]), Path(sys
 accelerator, data = make_accelerator(), load_data(recipe, data_dir)
 assert accelerator.num_processes == 2
 model, tokenizer = build_model(recipe, data)
-batches = Epochs(data.train, recipe, torch_extractor(model, tokenizer).tokenize).batches(0)
+batches = Epochs(data, recipe, torch_extractor(model, tokenizer).tokenize).batches(0)
 loop = Loop(model.train(), recipe, accelerator)
 save_file(model.state_dict(), output / f"start-{accelerator.process_index}.safetensors")
 no_comparison = [example for batch in batches for example in batch if not example.comparative][:4]
