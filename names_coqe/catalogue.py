@@ -131,6 +131,8 @@ class Catalogue:
             return reviewed if other == brand or (sounds_own and not title) else self._brand(other)
         if found := self._find(name, brand):
             return found
+        if title and title.has_word_from(name):  # "Mac", in a review of a MacBook
+            return reviewed
         if (
             sounds_own
             and self._leading_brand(name) in ("", brand)

@@ -47,6 +47,10 @@ class Title:
         end = max(end for _, end in runs)
         return Fit(min(runs)[0], end, not self._goes_on(end))
 
+    def has_word_from(self, name: Parts) -> bool:
+        words = self.name.parts[: self.head] if len(name.key) > 2 and name.key.isalpha() else ()
+        return any(word.startswith(name.key) for word in words)
+
     def opens_word(self, fit: Fit) -> bool:
         return fit.start == 0 or self.name.gap_before(fit.start) != "-"
 
@@ -130,7 +134,7 @@ def short_names(products: list[str]) -> dict[str, str]:
     for opening, group in groups.items():
         shared = Counter(word for product in group for word in set(_words(product)))
         for product in group:
-            rarest = min(_words(product), key=shared.__getitem__, default="")
+            rarest = min(_words(product), key=lambda w: (w.islower(), shared[w]), default="")
             is_needed = shared[rarest] < len(group) and product != opening
             shorts[product] = f"{opening} … {rarest}" if is_needed else opening
     taken = Counter(shorts.values())

@@ -12,8 +12,6 @@ from modeling_coqe.extraction import Extractor
 from modeling_coqe.records import Record, quintuple_record
 from modeling_coqe.settings import log_odds
 
-from .substance import says_the_same
-
 Pairs = Sequence[tuple[list[Record], list[Record]]]
 """Per dev set, predictions at threshold 0 and their references."""
 Measure = Callable[[list[Record], list[Record]], float]
@@ -23,7 +21,13 @@ _MIN_QUINTUPLES_TO_RANK = 150
 _THRESHOLDS = tuple(step / 20 for step in range(17))
 
 
-def fit_calibration(extractor: Extractor, dev: Iterable[Record]) -> list[float] | None:
+def is_exact(found: Record, gold: Record) -> bool:
+    return exact_quintuple_f1([{"quintuples": [found]}], [{"quintuples": [gold]}]) > 0
+
+
+def fit_calibration(
+    extractor: Extractor, dev: Iterable[Record], is_right: Callable[[Record, Record], bool]
+) -> list[float] | None:
     """None if dev holds too few right or wrong quintuples to learn from."""
     windows = [
         (one, window) for one in dev for window in extractor.tokenize(one["text"], False).windows
@@ -34,7 +38,7 @@ def fit_calibration(extractor: Extractor, dev: Iterable[Record]) -> list[float] 
         for candidate in reading or ():
             found = quintuple_record(record["text"], window, candidate, extractor.settings)
             evidence.append(candidate.evidence)
-            right.append(any(says_the_same(found, gold) for gold in record["quintuples"]))
+            right.append(any(is_right(found, gold) for gold in record["quintuples"]))
     if min(sum(right), len(right) - sum(right)) < _MIN_OF_EACH_KIND:
         return None
     return logistic_regression(log_odds(np.array(evidence)), np.array(right))

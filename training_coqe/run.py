@@ -18,7 +18,15 @@ from modeling_coqe.settings import OPEN_EXITS
 from modeling_coqe.torch_network import torch_extractor
 
 from .building import build_model
-from .calibration import Pairs, above, audible_threshold, best_threshold, fit_calibration, is_large
+from .calibration import (
+    Pairs,
+    above,
+    audible_threshold,
+    best_threshold,
+    fit_calibration,
+    is_exact,
+    is_large,
+)
 from .checkpoints import Checkpoint
 from .epochs import Epochs
 from .exits import set_exits
@@ -31,7 +39,7 @@ from .passage_scoring import verdict_scores
 from .provenance import earlier_runs, this_run
 from .recipe import Recipe
 from .sources import Data
-from .substance import substance_f1
+from .substance import says_the_same, substance_f1
 from .tokenizer_files import finish_tokenizer
 
 
@@ -142,8 +150,11 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
 def _calibrate(run: Run, recipe: Recipe) -> Tuning:
     """On real reviews where there are some, because half of a corpus compares and they do not."""
     config, reviews = run.model.config, run.data.dev_reviews
+    # A model that is judged on a corpus alone is for its exact F1, and loses points to the other.
+    is_right = is_exact if recipe.data and not reviews else says_the_same
     with run.accelerator.autocast():
-        calibration = fit_calibration(run.extractor(), reviews or chain(*run.data.dev.values()))
+        dev = reviews or chain(*run.data.dev.values())
+        calibration = fit_calibration(run.extractor(), dev, is_right)
     config.calibration = calibration or config.calibration
     fitted = ("reviews" if reviews else "dev") if calibration else "kept"
     if "threshold" in recipe.model:

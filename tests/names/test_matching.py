@@ -111,6 +111,7 @@ def test_no_two_numbers_ever_meet():
 
 def test_the_reviewed_product_is_known_by_its_short_names():
     assert [match(name, P40) for name in ("p40", "华为", "huawei", "麒麟990")] == [P40] * 4
+    assert match("Cool", "Nikon Coolpix 995") == "Nikon Coolpix 995"
     assert match("p20", P40) == "华为 P20"
     assert match("p40 pro", P40) == "华为 P40 Pro"
 
