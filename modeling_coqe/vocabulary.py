@@ -21,10 +21,9 @@ class Vocabulary(dict[str, tuple[int, ...]]):
 
     def __missing__(self, word: str) -> tuple[int, ...]:
         form = normalise(word, self.lowercase)
-        ids = self._encode(form)[:_MAX_PIECES_PER_WORD] or (self._unknown_id,)
+        ids = self[word] = self._encode(form)[:_MAX_PIECES_PER_WORD] or (self._unknown_id,)
         if form.isalpha() and self._unknown_id in ids:
             self.unknown.add(word)
-        self[word] = ids  # last, because another thread may be reading
         return ids
 
     def _encode(self, form: str) -> tuple[int, ...]:

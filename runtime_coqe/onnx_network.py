@@ -26,6 +26,8 @@ class OnnxNetwork:
     def __init__(self, graphs: Path, threads: int | None = None) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        # Shapes vary, so each graph would keep a peak of its own, and a plan for every shape.
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         options.log_severity_level = 3
         self._sessions = {
             path.stem: onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])

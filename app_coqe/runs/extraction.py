@@ -32,8 +32,7 @@ def extraction_job(options: Options, scheduler: str | None = None) -> Job:
     }
     if scheduler and not options.threads:  # Dask already runs a chunk on each of a worker's threads
         options = replace(options, threads=1)
-    overlap = options.threads is None and not options.extent  # a given number of threads is a limit
-    return Job(partial(_load, options), settings, scheduler, partial(_extract, options), overlap)
+    return Job(partial(_load, options), settings, scheduler, partial(_extract, options))
 
 
 def _load(options: Options) -> "Extractor":

@@ -2,10 +2,8 @@
 
 import operator
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, pairwise
 from typing import Any
 
 Function = Callable[[list[str]], list[dict]]
@@ -24,8 +22,6 @@ class Job:
     settings: dict[str, Any] = field(default_factory=dict)
     scheduler: str | None = None
     call: Callable[[Any, list[str]], list[dict]] = operator.call
-    overlap: bool = False
-    """Work on two chunks at once, so that one is tokenised while the other is in the network."""
 
     def loaded(self) -> tuple[str | None, Function]:
         """The model's fingerprint, and a function from texts to records."""
@@ -35,15 +31,7 @@ class Job:
 
 def start_locally(job: Job) -> tuple[str | None, ChunkMap]:
     fingerprint, function = job.loaded()
-    return fingerprint, partial(_overlapped if job.overlap else map, partial(process, function))
-
-
-def _overlapped(
-    function: Callable[[list[dict]], list[dict]], chunks: Iterable[list[dict]]
-) -> Iterator[list[dict]]:
-    with ThreadPoolExecutor(2) as pool:
-        futures = (pool.submit(function, chunk) for chunk in chunks)
-        yield from (future.result() for future, _ in pairwise(chain(futures, [Future()])))
+    return fingerprint, lambda chunks: (process(function, chunk) for chunk in chunks)
 
 
 def process(function: Function, reviews: list[dict]) -> list[dict]:

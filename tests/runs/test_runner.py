@@ -92,9 +92,3 @@ def test_a_model_that_fails_on_everything_leaves_no_result(tmp_path):
     with pytest.raises(ValueError, match="every review"):
         run(Job(Shouting), reviews(["bad", "bad"]), tmp_path / "out.jsonl")
     assert not list(tmp_path.iterdir())
-
-
-def test_overlapping_chunks_changes_nothing(tmp_path):
-    for overlap in (False, True):
-        run(Job(Shouting, overlap=overlap), reviews(), tmp_path / f"{overlap}.jsonl")
-    assert (tmp_path / "True.jsonl").read_bytes() == (tmp_path / "False.jsonl").read_bytes()

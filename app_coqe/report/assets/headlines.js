@@ -89,7 +89,8 @@ function aspectPhrase(cell) {
   if (cell.aspect === rules.overall) return t("on_general");
   if (cell.aspect !== ALL) return t("on_aspect", aspectOf(cell.aspect));
   const aspects = shown.cells(cell.section, cell.level).aspectsOf(cell.who, cell.rival);
-  const top = cell.finding && foremost(aspects.filter(isSpecific), cell);
+  const solid = aspects.filter((one) => isSpecific(one) && one.win + one.loss >= rules.min_count);
+  const top = cell.finding && foremost(solid, cell);
   return top ? t("on_all_such_as", aspectOf(top.aspect)) : t("on_all");
 }
 
