@@ -103,7 +103,7 @@ def main(model: str | None = None) -> None:
     def scores(extract: Extractor, change: Callable[[Record], Record] = dict) -> list[str]:
         return [f1(extract, list(map(change, dev[name])), thresholds[name]) for name in dev]
 
-    rows = [
+    rows: list[Sequence[object]] = [
         ["Its best threshold", *thresholds.values()],
         ["float32, no exits", *scores(load(backend="torch", gate=False))],
         ["int8, no exits", *scores(ungated)],

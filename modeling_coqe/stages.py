@@ -81,7 +81,7 @@ class Stages:
             batches_by_length([one for _, one in distinct], self.network.batch_tokens, step)
         )
         outputs = self.network.map(function, ([distinct[i][1] for i in batch] for batch in batches))
-        results: dict[tuple[str | int, ...], Any] = {}
+        results: dict[tuple[object, ...], Any] = {}
         for batch, output in zip(batches, outputs, strict=True):
             results.update(zip((distinct[i][0] for i in batch), output, strict=True))
         return [results[key] for key in keys]

@@ -84,8 +84,8 @@ class Window:
             if not word.islower() and word != word.lower():
                 start, end = self.word_tokens[index : index + 2]
                 cases[start:end] = [2 if word.istitle() else 3] * (end - start)
-        for word in self.line_starts:
-            cases[self.word_tokens[word]] += _NEW_LINE
+        for index in self.line_starts:
+            cases[self.word_tokens[index]] += _NEW_LINE
         return cases
 
     @property
