@@ -33,6 +33,7 @@ bench: .venv/installed
 
 accuracy: .venv/installed
 	$(BIN)/python -m benchmarks.accuracy
+	$(BIN)/python -m benchmarks.exits
 
 tables: .venv/installed
 	$(BIN)/python -m benchmarks.tables

@@ -1,5 +1,6 @@
 """The `coqe` command."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -46,6 +47,8 @@ def _options(
 
 
 def main() -> None:
+    # Records hold no cycles, and by default the collector would walk them again and again.
+    gc.set_threshold(100_000)
     prepare_streams()
     try:
         app()

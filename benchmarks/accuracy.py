@@ -11,16 +11,14 @@ from metrics_coqe.sentences import is_chinese
 from modeling_coqe.extraction import Extractor
 from modeling_coqe.records import Record
 from runtime_coqe import load_extractor
-from training_coqe.calibration import above, best_threshold
-from training_coqe.gate_training import SURE
-from training_coqe.review_labels import is_held_out, read_labelled, read_reviews, reviews_file
+from training_coqe.calibration import above
+from training_coqe.review_labels import read_labelled
 from training_coqe.substance import says_the_same, substance_rates
 
-from .behaviour import CASES, run_suite
-from .common import DOMAINS, REVIEW_FILES, ROOT, percent, reviews_folder, table
+from .behaviour import CASES, open_domain_rates, run_suite
+from .common import REVIEW_FILES, ROOT, percent, reviews_folder, table
 from .respelling import RESPELLINGS, respell
 
-Dev = dict[str, list[Record]]
 Rows = Iterator[Sequence[object]]
 
 
@@ -28,12 +26,8 @@ def predict(extract: Extractor, gold: list[Record], threshold: float | None = No
     return extract([record["text"] for record in gold], split=False, threshold=threshold)
 
 
-def f1(extract: Extractor, gold: list[Record], threshold: float | None = None) -> str:
-    return percent(exact_quintuple_f1(predict(extract, gold, threshold), gold))
-
-
-def corpus_thresholds(extract: Extractor, dev: Dev) -> dict[str, float]:
-    return {name: best_threshold([(predict(extract, gold, 0), gold)]) for name, gold in dev.items()}
+def f1(extract: Extractor, gold: list[Record]) -> str:
+    return percent(exact_quintuple_f1(predict(extract, gold), gold))
 
 
 def threshold_rows(found: list[Record], gold: list[Record]) -> Rows:
@@ -52,33 +46,6 @@ def calibration_rows(found: list[Record], gold: list[Record]) -> Rows:
         yield [f"{index / 5:.1f}-{(index + 1) / 5:.1f}", len(pairs), *means]
 
 
-def exit_rows(fast: Extractor, ungated: Extractor) -> Rows:
-    """What the exits lose of all that the model finds without them."""
-    for domain in ("cameras_en", *DOMAINS["dev"]):
-        reviews = read_reviews(reviews_file(reviews_folder(), domain))
-        texts = [text for number, text in reviews.items() if is_held_out(number)]
-        (quintuples, verdicts), (all_quintuples, all_verdicts) = (
-            _findings(extract(texts)) for extract in (fast, ungated)
-        )
-        yield [
-            domain,
-            len(all_quintuples),
-            percent(len(all_quintuples - quintuples) / len(all_quintuples)),
-            len(all_verdicts),
-            percent(len(all_verdicts - verdicts) / len(all_verdicts)),
-        ]
-
-
-def _findings(records: list[Record]) -> tuple[set[str], set[str]]:
-    numbered = list(enumerate(records))
-    return {f"{n} {one}" for n, record in numbered for one in record["quintuples"]}, {
-        f"{n} {one['name']['text'].lower()} {one['outcome']}"
-        for n, record in numbered
-        for one in record["verdicts"]
-        if one["score"] >= SURE
-    }
-
-
 def behaviour_rows(extract: Extractor) -> Rows:
     results = defaultdict(list)
     for case, passed in zip(CASES, run_suite(extract), strict=True):
@@ -95,34 +62,34 @@ def behaviour_rows(extract: Extractor) -> Rows:
 
 
 def main(model: str | None = None) -> None:
-    load = partial(load_extractor, model)
-    fast, ungated = load(), load(gate=False)
+    load = partial(load_extractor, model, as_corpus=True)
+    fast, as_corpus = load(as_corpus=False), load()
     dev = {name: read_corpus(name, "validation") for name in CORPORA}
-    thresholds = corpus_thresholds(fast, dev)
 
     def scores(extract: Extractor, change: Callable[[Record], Record] = dict) -> list[str]:
-        return [f1(extract, list(map(change, dev[name])), thresholds[name]) for name in dev]
+        return [f1(extract, list(map(change, dev[name]))) for name in dev]
 
     rows: list[Sequence[object]] = [
-        ["Its best threshold", *thresholds.values()],
-        ["float32, no exits", *scores(load(backend="torch", gate=False))],
-        ["int8, no exits", *scores(ungated)],
-        ["int8 and exits", *scores(fast)],
+        ["float32, no gate", *scores(load(backend="torch", gate=False))],
+        ["int8, no gate", *scores(load(gate=False))],
+        ["int8 and the gate", *scores(as_corpus)],
+        ["The same, as for reviews", *scores(fast)],
     ]
     print(table(["Exact quintuple F1", *dev], rows))
     spelt = (
-        [name, *scores(fast, partial(respell, respelling=how))] for name, how in RESPELLINGS.items()
+        [name, *scores(as_corpus, partial(respell, respelling=how))]
+        for name, how in RESPELLINGS.items()
     )
     print(table(["Spelling", *dev], spelt))
     print(table(["Kind", *REVIEW_FILES], behaviour_rows(fast)))
+    rates = ["Open domain", *map(percent, open_domain_rates(fast))]
+    print(table(["", "A winner is named", "It is right"], [rates]))
     _, gold = read_labelled(reviews_folder(), ROOT / "labels" / "other-domains")
     found = predict(fast, gold, 0)
     print(table(["Threshold", "Precision", "Recall"], threshold_rows(found, gold)))
     print(
         table(["Score", "Quintuples", "Mean score, %", "Right, %"], calibration_rows(found, gold))
     )
-    columns = ["Held-out fifth of", "Quintuples", "Lost, %", "Verdicts", "Lost, %"]
-    print(table(columns, exit_rows(fast, ungated)))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import sys
 import tempfile
 import time
@@ -91,27 +92,22 @@ def start_up(folder: Path) -> Rows:
 def scaling(folder: Path) -> Rows:
     yield ["Ten times the input", "Small, s", "Large, s", "Ratio", "Large, peak MB"]
     english, chinese = (list(held_out(language).values()) for language in REVIEW_FILES)
-    review = " ".join(english)[:90_000]
-    run_on = "".join(
-        character for character in review[:30_000] if character.isalnum() or character == " "
-    )
+    review = " ".join(english)[:900_000]
+    run_on = "".join(one for one in review[:300_000] if one.isalnum() or one == " ")
+    # Equal sentences are read once, so no input repeats another.
     cases = {
-        "`coqe extract`, 600 and 6,000 English reviews": (
+        "`coqe extract`, 200 and 2,000 English reviews": ("extract", english[:200], english[:2000]),
+        "`coqe extract`, 450 and 4,500 Chinese reviews": (
             "extract",
-            english[:600],
-            english[:600] * 10,
-        ),
-        "`coqe extract`, 2,000 and 20,000 Chinese reviews": (
-            "extract",
-            chinese[::2][:2000],
-            chinese[::2][:2000] * 10,
+            chinese[:4500:10],
+            chinese[:4500],
         ),
         "`coqe extract`, one review of 90,000 and 900,000 characters": (
             "extract",
+            [review[:90_000]],
             [review],
-            [review * 10],
         ),
-        "The same with no punctuation, a third as long": ("extract", [run_on], [run_on * 10]),
+        "The same with no punctuation, a third as long": ("extract", [run_on[:30_000]], [run_on]),
         "`coqe report`, 200 and 2,000 English reviews": ("report", english[:200], english[:2000]),
         "`coqe bi`, 450 and 4,500 Chinese reviews": ("bi", chinese[:4500:10], chinese[:4500]),
     }
@@ -121,6 +117,18 @@ def scaling(folder: Path) -> Rows:
             _run(command, _write(folder / "in.jsonl", some), suffix) for some in inputs
         )
         yield [name, f"{small:.1f}", f"{large:.1f}", f"{large / small:.1f}", f"{peak:.0f}"]
+
+
+def odd_rows(folder: Path) -> Rows:
+    yield ["One row of 100,000 characters", "Times as long as ordinary text of its language"]
+    size, extract = 100_000, load_extractor()
+    english, chinese = (" ".join(held_out(name).values())[:size] for name in REVIEW_FILES)
+    rng = random.Random(0)
+    rows = {f"`{unit}` repeated": (unit * size)[:size] for unit in ("a", "a ", "<a ", "比")}
+    rows["`比` between random characters"] = "比".join(rng.choices(chinese, k=size // 2))
+    for name, text in rows.items():
+        ordinary = seconds(extract, [english if text.isascii() else chinese])
+        yield [name, f"{seconds(extract, [text]) / ordinary:.1f}"]
 
 
 def calls(folder: Path) -> Rows:
@@ -142,7 +150,11 @@ def calls(folder: Path) -> Rows:
             pipe.model(**pipe.tokenizer([_SENTENCE] * count, return_tensors="pt"))
 
     cases = {
-        "Pipeline, 1 and 256 sentences": (lambda count: pipe([_SENTENCE] * count), 1, 256),
+        "Pipeline, 1 and 256 sentences": (
+            lambda count: pipe([one["text"] for one in gold[:count]]),
+            1,
+            256,
+        ),
         "Model, 1 and 256 sentences": (forward, 1, 256),
         "Metric, 1,000 and 100,000 records": (score, 1000, 100_000),
     }
@@ -159,7 +171,8 @@ def calls(folder: Path) -> Rows:
 
 def main(*names: str) -> None:
     sections = {
-        section.__name__: section for section in (throughput, start_up, scaling, calls, training)
+        section.__name__: section
+        for section in (throughput, start_up, scaling, odd_rows, calls, training)
     }
     print(f"{torch.cpu.get_capabilities()['cpu_name']}, {torch.get_num_threads()} threads\n")
     for name in names or sections:

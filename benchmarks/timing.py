@@ -102,9 +102,8 @@ class CountedNetwork:
         encoder = model.config.encoder
         layer = encoder.hidden_size * (4 * encoder.hidden_size + 2 * encoder.intermediate_size)
         per_token = {
-            "gate_logits": sum(weight.numel() for weight in model.gate.parameters()),
-            "skim": layer * model.config.skim_layers,
-            "tag": layer * (encoder.num_hidden_layers - model.config.skim_layers),
+            "gate_logits": sum(weight.numel() for weight in model.gate.convolutions.parameters()),
+            "tag": layer * encoder.num_hidden_layers,
             "judge": 0,
             "link": layer * model.config.anchor_layers,
         }

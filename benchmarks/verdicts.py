@@ -33,7 +33,7 @@ def _records(domain: str, folder: Path) -> list[dict[str, Any]]:
     return list(read_records(result))
 
 
-def _answers(records: list[dict[str, Any]]) -> list[Answer]:
+def report_answers(records: list[dict[str, Any]]) -> list[Answer]:
     ids = {record["row"]: record["meta"]["id"] for record in records}
     return list(
         answers(
@@ -48,7 +48,7 @@ def _measure(domain: str, folder: Path) -> tuple[Sequence[float], Sequence[float
     records = _records(domain, folder)
     named = list(read_rows(reviews_folder().parent / "verdicts" / f"{domain}.jsonl"))
     random = list(read_rows(ROOT / "labels" / "random-reviews" / f"{domain}.jsonl"))
-    found = _answers(records)
+    found = report_answers(records)
     counts, at_random = (
         tally(found, {row["id"]: row["verdicts"] for row in rows}) for rows in (named, random)
     )

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby, pairwise
 from pathlib import Path
 
@@ -52,7 +53,8 @@ class StructureFinder:
         if method == "combined":
             from runtime_coqe import load_extractor
 
-            self.extractor = load_extractor(model, threads=threads)
+            self.extractor = load_extractor(model, threads=threads, as_corpus=True)
+            self.extractor.settings = replace(self.extractor.settings, verdicts=False)
 
     @property
     def fingerprint(self) -> str:

@@ -1,7 +1,7 @@
 """Windows as padded arrays."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
 
@@ -42,11 +42,11 @@ def opinion_markers(anchors: Sequence[tuple[Window, WordSpan]], length: int) -> 
     return markers
 
 
-def _pad(rows: list[list[int]], step: int) -> tuple[np.ndarray, np.ndarray]:
+def _pad(rows: Sequence[Sequence[int]], step: int) -> tuple[np.ndarray, np.ndarray]:
     lengths = np.array([len(row) for row in rows])
     mask = np.arange(_round_up(int(lengths.max()), step)) < lengths[:, None]
     values = np.zeros(mask.shape, dtype=np.int64)
-    values[mask] = [value for row in rows for value in row]
+    values[mask] = np.fromiter(chain.from_iterable(rows), np.int64)
     return values, mask.astype(np.int64)
 
 

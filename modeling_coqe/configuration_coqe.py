@@ -35,8 +35,9 @@ class COQEConfig(PreTrainedConfig):
         verdict_threshold: The lowest score of a returned verdict.
         verdict_gate_threshold: Like `gate_threshold`, for the sentences around which verdicts
             are looked for.
-        skim_layers: After this many layers of a BERT, a second exit may stop the reading.
-        skim_thresholds: Its lowest logits to go on, for quintuples and for verdicts. None opens it.
+        corpus_calibration: For `as_corpus=True`, which asks for the spans that the labellers of
+            the COQE corpora would draw. The score is then the chance that all of them are exact.
+        corpus_threshold: The default lowest score with `as_corpus=True`.
         training_runs: The runs that made these weights, oldest first, for the card of the next.
     """
 
@@ -64,8 +65,8 @@ class COQEConfig(PreTrainedConfig):
         verdicts: bool = False,
         verdict_threshold: float = 0.2,
         verdict_gate_threshold: float | None = None,
-        skim_layers: int = 0,
-        skim_thresholds: list[float] | None = None,
+        corpus_calibration: list[float] | None = None,
+        corpus_threshold: float = 0.0,
         training_runs: list[Any] | None = None,
         format_version: int = FORMAT_VERSION,
         **kwargs: Any,
@@ -99,9 +100,9 @@ class COQEConfig(PreTrainedConfig):
         self.verdicts = verdicts
         self.verdict_threshold = verdict_threshold
         self.verdict_gate_threshold = verdict_gate_threshold
-        self.skim_layers = skim_layers
-        self.skim_thresholds = skim_thresholds
-        self.format_version = FORMAT_VERSION if verdicts or skim_layers else format_version
+        self.corpus_calibration = corpus_calibration
+        self.corpus_threshold = corpus_threshold
+        self.format_version = FORMAT_VERSION if verdicts else format_version
         self.training_runs = training_runs or []
         kwargs["id2label"] = dict(enumerate(self.preferences))
         kwargs["label2id"] = {label: index for index, label in enumerate(self.preferences)}

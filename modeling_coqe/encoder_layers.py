@@ -22,17 +22,12 @@ def find_layers(encoder: nn.Module) -> tuple[str, nn.ModuleList]:
     raise ValueError(f"{type(encoder).__name__} has no stack of layers; use a BERT-like encoder")
 
 
-def bottom_layers(encoder: nn.Module, count: int) -> nn.Module:
-    name, layers = find_layers(encoder)
-    return _replaced(encoder, name, layers[:count])
-
-
-def run_layers(
-    encoder: nn.Module, which: slice, states: torch.Tensor, mask: torch.Tensor
+def run_top_layers(
+    encoder: nn.Module, count: int, states: torch.Tensor, mask: torch.Tensor
 ) -> torch.Tensor:
     """The encoder's own forward pass builds the masks and positions that its layers expect."""
     name, layers = find_layers(encoder)
-    top = _replaced(encoder, name, layers[which])
+    top = _replaced(encoder, name, layers[-count:])
     top = _replaced(top, "embeddings", _GivenStates())
     if hasattr(top, "embeddings_project"):
         top = _replaced(top, "embeddings_project", nn.Identity())

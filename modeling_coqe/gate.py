@@ -1,4 +1,4 @@
-"""Two cheap looks that let most sentences skip the encoder, and many others most of it."""
+"""A cheap look that lets most sentences skip the encoder."""
 
 import torch
 from torch import nn
@@ -7,42 +7,43 @@ from .tokenizing import CASES
 
 
 class Gate(nn.Module):
-    """Two small convolutions over the word embeddings, at about 1% of the encoder's cost."""
+    """A few small convolutions over the word embeddings, at 1 to 2% of the encoder's cost.
 
-    def __init__(self, embedding_size: int, verdicts: bool, width: int = 96) -> None:
+    A rival's name is harder to spot than a comparison, so with verdicts it is larger.
+    """
+
+    def __init__(self, embedding_size: int, verdicts: bool) -> None:
         super().__init__()
+        width = 128 if verdicts else 96
+        self.reaches = [1, 2, 4] if verdicts else [1, 1]
         self.project = nn.Linear(embedding_size, width)
-        self.convolutions = nn.ModuleList(nn.Linear(3 * width, width) for _ in range(2))
-        self.classifier = nn.Linear(width, 1 + verdicts)
+        self.convolutions = nn.ModuleList(nn.Linear(3 * width, width) for _ in self.reaches)
         self.cases = nn.Embedding(CASES, width) if verdicts else None
+        self.classifier = (
+            nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, 2))
+            if verdicts
+            else nn.Linear(width, 1)
+        )
+
+    def narrow(self, embeddings: torch.Tensor) -> torch.Tensor:
+        return self.project(nn.functional.layer_norm(embeddings, (self.project.in_features,)))
 
     def forward(
-        self, embeddings: torch.Tensor, attention_mask: torch.Tensor, cases: torch.Tensor | None
-    ) -> torch.Tensor:
-        """Per sentence, the logit that it compares, then that it names a side of a verdict."""
-        mask = attention_mask[..., None].to(embeddings.dtype)
-        states = self.project(nn.functional.layer_norm(embeddings, (self.project.in_features,)))
-        states = (states if self.cases is None else states + self.cases(cases)) * mask
-        for convolution in self.convolutions:
-            padded = nn.functional.pad(states, (0, 0, 1, 1))
-            neighbourhoods = torch.cat([padded[:, :-2], states, padded[:, 2:]], dim=-1)
-            states = convolution(neighbourhoods).relu() * mask
-        return self.classifier(states.amax(1))
+        self,
+        narrowed: torch.Tensor,
+        attention_mask: torch.Tensor,
+        cases: torch.Tensor | None = None,
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """Per sentence, the logit that it compares, then that it names a side of a verdict.
 
-
-class Skimmer(nn.Module):
-    """The second look, at what the encoder's first layers make of the text."""
-
-    def __init__(self, hidden_size: int, width: int = 64) -> None:
-        super().__init__()
-        self.project = nn.Linear(hidden_size, width)
-        self.classifier = nn.Linear(width, 2)
-
-    def forward(self, states: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
-        """The logit that a sentence compares, then that a passage holds a verdict."""
-        signs = self.project(states).relu() * attention_mask[..., None]
-        return self.classifier(signs.amax(1)).float()
-
-
-def skim_loss(logits: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
-    return 0.5 * nn.functional.binary_cross_entropy_with_logits(logits, targets.float())
+        The tokens' states come second, for training.
+        """
+        mask = attention_mask[..., None].to(narrowed.dtype)
+        states = narrowed if self.cases is None else narrowed + self.cases(cases).to(mask.dtype)
+        states = states * mask
+        for layer, reach in enumerate(self.reaches):
+            padded = nn.functional.pad(states, (0, 0, reach, reach))
+            neighbourhoods = [padded[:, : -2 * reach], states, padded[:, 2 * reach :]]
+            new = self.convolutions[layer](torch.cat(neighbourhoods, dim=-1)).relu() * mask
+            states = states + new if layer and self.cases is not None else new
+        return self.classifier(states.amax(1)), states

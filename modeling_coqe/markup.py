@@ -20,6 +20,8 @@ MARKUP = re.compile(
     "|[\u00ad\u200b\u2060\ufeff]",
     re.IGNORECASE,
 )
+# Most reviews have none of these, and looking for them alone is ten times as fast.
+_OPENS_MARKUP = re.compile(r"[<&\\\u00ad\u200b\u2060\ufeff]")
 
 
 class PlainText:
@@ -30,7 +32,7 @@ class PlainText:
         # The two lists hold each place where the texts fall in step again.
         self._plain, self._original = [0], [0]
         self._replaced_ends: dict[int, int] = {}
-        for match in MARKUP.finditer(original):
+        for match in MARKUP.finditer(original) if _OPENS_MARKUP.search(original) else ():
             kept, replacement = original[self._original[-1] : match.start()], _replacement(match)
             if replacement == match[0]:
                 continue

@@ -17,8 +17,8 @@ from transformers.utils import ModelOutput, cached_file, can_return_tuple
 from .anchored import AnchoredLinker, role_loss
 from .cartesian import QuadrupleClassifier, word_vectors
 from .configuration_coqe import COQEConfig
-from .encoder_layers import bottom_layers, run_layers
-from .gate import Gate, Skimmer, skim_loss
+from .encoder_layers import run_top_layers
+from .gate import Gate
 from .lstm import LSTMConfig, LSTMEncoder
 
 # Importing the pipeline also makes `save_pretrained` copy its file.
@@ -26,7 +26,7 @@ from .pipeline_coqe import TASK, QuintupleExtractionPipeline
 from .settings import OPEN_EXITS
 from .stage_one import ElementTagger, gather_words, initial_transitions
 from .tagging import TAGS
-from .tokenizing import CASES
+from .tokenizing import AS_CORPUS
 from .torch_network import torch_extractor
 from .verdict_head import VerdictHead, verdict_loss
 
@@ -63,11 +63,9 @@ class COQEForQuintupleExtraction(PreTrainedModel):
         embedding_size = self.encoder.get_input_embeddings().embedding_dim
         self.gate = Gate(embedding_size, config.verdicts)
         if config.verdicts:
-            # Capitals hint at names. The same input tells the encoder that verdicts are asked for.
-            self.cases = nn.Embedding(CASES, embedding_size, padding_idx=0)
+            # Capitals hint at names. The same input tells the encoder what is asked for.
+            self.cases = nn.Embedding(AS_CORPUS + 1, embedding_size, padding_idx=0)
             self.verdict_head = VerdictHead(size)
-        if config.skim_layers:
-            self.skimmer = Skimmer(size)
         self.tagger = ElementTagger(size)
         self.linker = (
             AnchoredLinker(size, labels, config.max_span_words)
@@ -104,6 +102,7 @@ class COQEForQuintupleExtraction(PreTrainedModel):
         *,
         split: bool = True,
         threshold: float | None = None,
+        as_corpus: bool = False,
     ) -> Any:
         """A record for a text, or a list of them for several, as the pipeline gives.
 
@@ -112,13 +111,12 @@ class COQEForQuintupleExtraction(PreTrainedModel):
         """
         if tokenizer is None and self._tokenizer is None:
             raise ValueError("this model came with no tokenizer: use extract(texts, tokenizer)")
-        if isinstance(texts, str):
-            return self.extract([texts], tokenizer, split=split, threshold=threshold)[0]
-        was_training = self.training
+        was_training, chosen = self.training, self._tokenizer if tokenizer is None else tokenizer
         try:
-            return torch_extractor(self, self._tokenizer if tokenizer is None else tokenizer)(
-                texts, split, threshold
-            )
+            extractor = torch_extractor(self, chosen, as_corpus)
+            if isinstance(texts, str):
+                return extractor([texts], split, threshold)[0]
+            return extractor(texts, split, threshold)
         finally:
             self.train(was_training)
 
@@ -142,38 +140,19 @@ class COQEForQuintupleExtraction(PreTrainedModel):
         cases: torch.Tensor | None = None,
     ) -> tuple[torch.Tensor]:
         """The gate's logits."""
-        return (self.gate(self.get_input_embeddings()(input_ids), attention_mask, cases),)
-
-    def skim(
-        self,
-        input_ids: torch.Tensor,
-        attention_mask: torch.Tensor,
-        cases: torch.Tensor | None = None,
-    ) -> tuple[torch.Tensor, torch.Tensor]:
-        """The first `skim_layers`: logits as the gate's, and the states that `tag` goes on from."""
-        bottom = bottom_layers(self.encoder, self.config.skim_layers)
-        states = bottom(**self._tokens(input_ids, cases), attention_mask=attention_mask)[0]
-        return self.skimmer(states, attention_mask), states
+        narrowed = self.gate.narrow(self.get_input_embeddings()(input_ids))
+        return self.gate(narrowed, attention_mask, cases)[:1]
 
     def tag(
         self,
+        input_ids: torch.Tensor,
         attention_mask: torch.Tensor,
         word_tokens: torch.Tensor,
-        input_ids: torch.Tensor | None = None,
         cases: torch.Tensor | None = None,
-        skimmed: torch.Tensor | None = None,
         **_: Any,
     ) -> tuple[torch.Tensor, ...]:
         """Stage 1: sentence logits, emissions, and the states for `link` and for `judge`."""
-        top = self.config.anchor_layers
-        if skimmed is None:
-            layers = self._encode(input_ids, attention_mask, cases)
-            states, last = layers.hidden_states[-1 - top], layers.last_hidden_state
-        else:
-            middle = slice(self.config.skim_layers, -top)
-            states = run_layers(self.encoder, middle, skimmed, attention_mask)
-            last = run_layers(self.encoder, slice(-top, None), states, attention_mask)
-        return self._stage_one(states, last, word_tokens)
+        return self._stage_one(self._encode(input_ids, attention_mask, cases), word_tokens)
 
     def _encode(
         self,
@@ -189,9 +168,9 @@ class COQEForQuintupleExtraction(PreTrainedModel):
             output_attentions=attentions,
         )
 
-    def _stage_one(
-        self, states: torch.Tensor, last: torch.Tensor, word_tokens: torch.Tensor
-    ) -> tuple[torch.Tensor, ...]:
+    def _stage_one(self, layers: Any, word_tokens: torch.Tensor) -> tuple[torch.Tensor, ...]:
+        states = layers.hidden_states[-1 - self.config.anchor_layers]
+        last = layers.last_hidden_state
         words = gather_words(last, word_tokens)  # equation 2
         sentence_logits, emissions = self.tagger(last[:, 0], words)
         if self.config.method == "cartesian":
@@ -213,8 +192,8 @@ class COQEForQuintupleExtraction(PreTrainedModel):
             return self.linker(states)
         marked = states + self.linker.marker(anchors["markers"])
         mask = anchors.pop("attention_mask")
-        top = slice(-self.config.anchor_layers, None)
-        return self.linker(run_layers(self.encoder, top, marked, mask), **anchors)
+        states = run_top_layers(self.encoder, self.config.anchor_layers, marked, mask)
+        return self.linker(states, **anchors)
 
     @can_return_tuple
     def forward(
@@ -245,24 +224,18 @@ class COQEForQuintupleExtraction(PreTrainedModel):
         if output_attentions is None:
             output_attentions = config.output_attentions
         layers = self._encode(input_ids, attention_mask, cases, output_attentions)
-        sentence_logits, emissions, states, words = self._stage_one(
-            layers.hidden_states[-1 - config.anchor_layers], layers.last_hidden_state, word_tokens
-        )
+        sentence_logits, emissions, states, words = self._stage_one(layers, word_tokens)
         loss = None
         if labels is not None:
             if self.training:  # the exits were set for the weights as they were
                 config.update(OPEN_EXITS)
             masks = {"attention_mask": attention_mask, "word_mask": word_mask}
-            is_passage = "name_tags" in labels
-            if is_passage:
+            if "name_tags" in labels:
                 traits, pointers = self.judge(words, word_mask)
                 loss = verdict_loss(traits, pointers, labels)
             else:
                 inputs = {"states": states, "word_tokens": word_tokens, **masks}
                 loss = self._quintuple_loss(sentence_logits, emissions, inputs, labels)
-            if config.skim_layers:
-                guesses = self.skimmer(layers.hidden_states[config.skim_layers], attention_mask)
-                loss = loss + skim_loss(guesses[:, int(is_passage)], labels["comparative"])
         hidden_states = layers.hidden_states if output_hidden_states else None
         return COQEOutput(loss, sentence_logits, emissions, hidden_states, layers.attentions)
 

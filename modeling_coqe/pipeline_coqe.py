@@ -20,6 +20,7 @@ class QuintupleExtractionPipeline(Pipeline):
 
     An iterator gives an iterator. Rows of a dataset hold their review in `text`. `split=False`
     takes each text as one sentence, and `threshold` sets the lowest score that is returned.
+    `as_corpus=True` follows the conventions of the COQE corpora.
     """
 
     _load_tokenizer = True
@@ -52,9 +53,9 @@ class QuintupleExtractionPipeline(Pipeline):
         texts = (row["text"] if isinstance(row, Mapping) else row for row in inputs)
         return ["" if text is None else text for text in texts]
 
-    def _forward(self, texts: list[str], **options: Any) -> list[Record]:
+    def _forward(self, texts: list[str], as_corpus: bool = False, **options: Any) -> list[Record]:
         # Made anew, because the model may have been trained or moved since the last call.
-        return torch_extractor(self.model, self._own_tokenizer)(texts, **options)
+        return torch_extractor(self.model, self._own_tokenizer, as_corpus)(texts, **options)
 
     def postprocess(self, records: list[Record]) -> list[Record]:
         return records

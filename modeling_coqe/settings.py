@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
 
 FORMAT_VERSION = 2
 PREFERENCES = {"worse": "loss", "equal": "tie", "better": "win", "different": "other"}
-OPEN_EXITS = dict.fromkeys(["gate_threshold", "verdict_gate_threshold", "skim_thresholds"])
+OPEN_EXITS = dict.fromkeys(["gate_threshold", "verdict_gate_threshold"])
 OUTCOMES = ("win", "loss", "tie", "other")
 
 
@@ -30,13 +30,20 @@ class Settings:
     verdicts: bool = False
     verdict_threshold: float = 0.0
     verdict_gate_threshold: float | None = None
-    skim_layers: int = 0
-    skim_thresholds: Sequence[float] | None = None
+    corpus_calibration: Sequence[float] | None = None
+    corpus_threshold: float = 0.0
+    as_corpus: bool = False
 
     @classmethod
-    def from_config(cls, config: Mapping[str, Any]) -> "Settings":
+    def from_config(cls, config: Mapping[str, Any], as_corpus: bool = False) -> "Settings":
+        """`as_corpus` changes nothing for a model that learnt only one set of conventions."""
         check_format(config)
-        return cls(**{one.name: config[one.name] for one in fields(cls) if one.name in config})
+        own = cls(**{one.name: config[one.name] for one in fields(cls) if one.name in config})
+        if not (as_corpus and own.corpus_calibration):
+            return own
+        return replace(
+            own, as_corpus=True, calibration=own.corpus_calibration, threshold=own.corpus_threshold
+        )
 
     def score(self, evidence: Sequence[float]) -> float:
         if self.calibration is None:

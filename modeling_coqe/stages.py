@@ -1,7 +1,6 @@
 """The gate and the three stages over batches. PyTorch and ONNX Runtime differ only in `Network`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
@@ -17,7 +16,7 @@ from .decoding import (
 )
 from .settings import Settings
 from .tagging import Chain
-from .tokenizing import Window
+from .tokenizing import AS_CORPUS, Window
 from .verdicts import Judgement, judge
 
 _GATE_STEP = 16
@@ -29,7 +28,7 @@ class Network(Protocol):
     length_step: int
 
     def run(self, graph: str, **inputs: Any) -> Sequence[Any]:
-        """A graph is the model's method `gate_logits`, `skim`, `tag`, `link` or `judge`.
+        """A graph is the model's method `gate_logits`, `tag`, `link` or `judge`.
 
         All but states is in NumPy.
         """
@@ -44,13 +43,10 @@ class Stages:
         self.settings = settings
 
     def __call__(self, windows: Sequence[Window]) -> list[Reading]:
-        read = partial(self._after_skimming, self._read_batch, False)
-        return self._by_length(read, windows, self.network.length_step)
+        return self._by_length(self._read_batch, windows, self.network.length_step)
 
     def judge(self, passages: Sequence[Window]) -> list[Judgement]:
-        read = partial(self._after_skimming, self._judge_batch, True)
-        found = self._by_length(read, passages, self.network.length_step)
-        return [judgement or Judgement([], []) for judgement in found]
+        return self._by_length(self._judge_batch, passages, self.network.length_step)
 
     def gate_scores(self, windows: Sequence[Window]) -> np.ndarray:
         """Logits as [window, for quintuples and then for verdicts]."""
@@ -62,51 +58,29 @@ class Stages:
         scores = np.array(self._by_length(gate_logits, windows, _GATE_STEP))
         return scores.reshape(len(windows), 1 + self.settings.verdicts)
 
-    def skim_scores(self, windows: Sequence[Window], verdicts: bool) -> np.ndarray:
-        def skim(batch: list[Window]) -> Sequence[float]:
-            return self.network.run("skim", **self._tokens(batch, verdicts))[0][:, int(verdicts)]
-
-        return np.array(self._by_length(skim, windows, self.network.length_step))
-
     def _by_length(
         self,
         function: Callable[[list[Window]], Sequence[Any]],
         windows: Sequence[Window],
         step: int,
     ) -> list[Any]:
-        """One result per window. Those with the same words are read once."""
-        keys = [(*window.words, *window.line_starts) for window in windows]
+        """One result per window. Those with the same text are read once."""
+        keys = [(window.sentence.text, window.first_word) for window in windows]
         distinct = list(dict(zip(keys, windows, strict=True)).items())
         batches = list(
             batches_by_length([one for _, one in distinct], self.network.batch_tokens, step)
         )
         outputs = self.network.map(function, ([distinct[i][1] for i in batch] for batch in batches))
-        results: dict[tuple[object, ...], Any] = {}
+        results: dict[tuple[str, int], Any] = {}
         for batch, output in zip(batches, outputs, strict=True):
             results.update(zip((distinct[i][0] for i in batch), output, strict=True))
         return [results[key] for key in keys]
 
-    def _tokens(self, windows: list[Window], verdicts: bool) -> dict[str, Any]:
-        arrays = token_arrays(windows, self.network.length_step)
-        if verdicts:
-            return arrays | case_array(windows, self.network.length_step)
-        return arrays | {"cases": np.zeros_like(arrays["input_ids"])}
+    def _arrays(self, windows: list[Window]) -> dict[str, Any]:
+        return token_arrays(windows, self.network.length_step) | word_arrays(windows)
 
-    def _after_skimming(
-        self, read: Callable[..., Sequence[Any]], verdicts: bool, windows: list[Window]
-    ) -> list[Any]:
-        """What `read` makes of each window, or None if it leaves by the second exit."""
-        arrays, rows = self._tokens(windows, verdicts), list(range(len(windows)))
-        if self.settings.skim_layers:
-            logits, skimmed = self.network.run("skim", **arrays)
-            if thresholds := self.settings.skim_thresholds:
-                rows = np.flatnonzero(logits[:, int(verdicts)] >= thresholds[verdicts]).tolist()
-            arrays = {"skimmed": skimmed[rows], "attention_mask": arrays["attention_mask"][rows]}
-        kept = [windows[row] for row in rows]
-        found = dict(zip(rows, read(kept, arrays | word_arrays(kept)), strict=True)) if kept else {}
-        return [found.get(row) for row in range(len(windows))]
-
-    def _judge_batch(self, passages: list[Window], arrays: dict[str, Any]) -> list[Judgement]:
+    def _judge_batch(self, passages: list[Window]) -> list[Judgement]:
+        arrays = self._arrays(passages) | case_array(passages, self.network.length_step)
         words = self.network.run("tag", **arrays)[-1]
         logits = self.network.run("judge", words=words, word_mask=arrays["word_mask"])
         return [
@@ -116,8 +90,10 @@ class Stages:
             )
         ]
 
-    def _read_batch(self, windows: list[Window], arrays: dict[str, Any]) -> list[Reading]:
-        sentence_logits, emissions, states, _ = self.network.run("tag", **arrays)
+    def _read_batch(self, windows: list[Window]) -> list[Reading]:
+        arrays = self._arrays(windows)
+        cases = np.full_like(arrays["input_ids"], AS_CORPUS * self.settings.as_corpus)
+        sentence_logits, emissions, states, _ = self.network.run("tag", cases=cases, **arrays)
         certainty = log_softmax(sentence_logits)[:, 1]
         rows = np.flatnonzero(sentence_logits.argmax(1))
         if not len(rows):

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, chain
+from typing import Any
 
 from tokenizers import Tokenizer
 
@@ -19,41 +20,38 @@ WordSpan = tuple[int, int]
 """The first and the last word."""
 CASES = 7
 """Not given; lower case, an initial capital or other capitals; those after a line break."""
+AS_CORPUS = CASES
+"""In place of a case, this asks for quintuples as the labellers of the corpora drew them."""
 _NEW_LINE = 3
 
 
-@dataclass(frozen=True)
 class Sentence:
     """A sentence or, for verdicts, a passage of several."""
 
-    plain: PlainText
-    start: int
-    end: int
+    def __init__(self, plain: PlainText, start: int, end: int) -> None:
+        self.plain, self.start, self.end = plain, start, end
+        self.text = plain.text[start:end]
+        self.words: list[str] = WORD.findall(self.text)
+        while self.words and self.words[-1][0] in STOPS:
+            self.words.pop()
 
     @property
     def span(self) -> Span:
         return self.plain.original_span(self.start, self.end)
 
     @cached_property
-    def words(self) -> list[str]:
-        words = WORD.findall(self.plain.text[self.start : self.end])
-        while words and words[-1][0] in STOPS:
-            words.pop()
-        return words
-
-    @cached_property
     def line_starts(self) -> set[int]:
-        lines = self.plain.text[self.start : self.end].split("\n")[:-1]
+        lines = self.text.split("\n")[:-1]
         return set(accumulate(len(WORD.findall(line)) for line in lines))
 
     @cached_property
-    def word_spans(self) -> list[Span]:
+    def _matches(self) -> list[Any]:
         """Found on demand: most sentences compare nothing, and never need them."""
-        words = WORD.finditer(self.plain.text[self.start : self.end])
-        return [
-            self.plain.original_span(self.start + word.start(), self.start + word.end())
-            for word in words
-        ]
+        return list(WORD.finditer(self.text))
+
+    def characters(self, first_word: int, last_word: int) -> Span:
+        start, end = self._matches[first_word].start(), self._matches[last_word].end()
+        return self.plain.original_span(self.start + start, self.start + end)
 
 
 @dataclass(frozen=True)
@@ -77,13 +75,9 @@ class Window:
         return self.sentence.words[self.first_word : self.first_word + len(self.pieces)]
 
     @property
-    def cases(self) -> list[int]:
+    def cases(self) -> bytearray:
         """The letter case of each token's word."""
-        cases = [1] * len(self.ids)
-        for index, word in enumerate(self.words):
-            if not word.islower() and word != word.lower():
-                start, end = self.word_tokens[index : index + 2]
-                cases[start:end] = [2 if word.istitle() else 3] * (end - start)
+        cases = bytearray().join([b"\1", *map(_cases, self.words, map(len, self.pieces)), b"\1"])
         for index in self.line_starts:
             cases[self.word_tokens[index]] += _NEW_LINE
         return cases
@@ -91,17 +85,18 @@ class Window:
     @property
     def line_starts(self) -> list[int]:
         """A line break is no token, and often all that parts two sentences of a passage."""
+        if "\n" not in self.sentence.text:
+            return []
         starts = (word - self.first_word for word in self.sentence.line_starts)
         return [word for word in starts if 0 < word < len(self.pieces)]
 
-    @property
+    @cached_property
     def word_spans(self) -> list[Span]:
-        return self.sentence.word_spans[self.first_word : self.first_word + len(self.pieces)]
+        return [self.characters((word, word)) for word in range(len(self.pieces))]
 
     def characters(self, words: WordSpan) -> Span:
         """The review's offsets for a span given by its first and last word."""
-        spans = self.sentence.word_spans
-        return spans[self.first_word + words[0]][0], spans[self.first_word + words[1]][1]
+        return self.sentence.characters(self.first_word + words[0], self.first_word + words[1])
 
 
 @dataclass(frozen=True)
@@ -160,6 +155,11 @@ class ReviewTokenizer:
             ids = [self._opening, *chain.from_iterable(shown), self._closing]
             yield Window(sentence, first, shown, ids, range(owned_from - first, owned_to - first))
             first, owned_from = max(first + 1, end - overlap), owned_to
+
+
+@lru_cache(maxsize=50_000)
+def _cases(word: str, pieces: int) -> bytes:
+    return bytes([1 if word == word.lower() else 2 if word.istitle() else 3] * pieces)
 
 
 def _count_fitting(pieces: list[tuple[int, ...]], room: int) -> int:

@@ -35,17 +35,19 @@ class TorchNetwork:
         with torch.no_grad(), half:
             outputs = getattr(self.model, graph)(**tensors)
         # States stay on the device, for the graph that follows.
-        kept = {"skim": 1, "tag": 2}.get(graph, len(outputs))
+        kept = 2 if graph == "tag" else len(outputs)
         return [*(output.float().cpu().numpy() for output in outputs[:kept]), *outputs[kept:]]
 
     def map(self, function: Callable[[Any], Any], batches: Iterable[Any]) -> Iterable[Any]:
         return map(function, batches)
 
 
-def torch_extractor(model: "COQEForQuintupleExtraction", tokenizer: Any) -> Extractor[Stages]:
+def torch_extractor(
+    model: "COQEForQuintupleExtraction", tokenizer: Any, as_corpus: bool = False
+) -> Extractor[Stages]:
     """For the model as it is now. `tokenizer` is one of transformers, or an `own_tokenizer`."""
     own = tokenizer if isinstance(tokenizer, Tokenizer) else own_tokenizer(tokenizer)
-    settings = Settings.from_config(model.config.to_dict())
+    settings = Settings.from_config(model.config.to_dict(), as_corpus)
     return Extractor(Stages(TorchNetwork(model.eval()), settings), own, settings)
 
 

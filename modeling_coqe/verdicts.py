@@ -64,7 +64,9 @@ def judge(
     """`traits` and `pointers` are one passage's, without padding."""
     tags = traits[:, NAME_TAG]
     is_name = 1 - np.exp(log_softmax(tags)[:, NO_NAME])
-    emoji = [index for index, word in enumerate(words) if not word.isalnum() and is_emoji(word)]
+    if is_name.max() <= _NAME:
+        return Judgement([], [])
+    emoji = [index for index, word in enumerate(words) if is_emoji(word)]
     is_name[emoji] = 0
     pointers[:, ASPECTS, emoji] = -1
     starts = tags[:, STARTS_NAME] > tags[:, CONTINUES_NAME]

@@ -55,4 +55,4 @@ def is_unspaced(word: str) -> bool:
 
 
 def is_emoji(word: str) -> bool:
-    return _EMOJI.match(word) is not None
+    return not word.isalnum() and _EMOJI.match(word) is not None

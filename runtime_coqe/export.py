@@ -21,12 +21,24 @@ _OPSET = 20
 
 
 class _Method(torch.nn.Module):
-    def __init__(self, model: COQEForQuintupleExtraction, method: str, names: list[str]) -> None:
+    def __init__(self, model: torch.nn.Module, method: str, names: list[str]) -> None:
         super().__init__()
         self.model, self.method, self.names = model, method, names
 
     def forward(self, *inputs: torch.Tensor) -> Any:
         return getattr(self.model, self.method)(**dict(zip(self.names, inputs, strict=True)))
+
+
+class _GateAlone(torch.nn.Module):
+    """With its own narrow table of words, the gate needs no copy of the encoder's."""
+
+    def __init__(self, model: COQEForQuintupleExtraction) -> None:
+        super().__init__()
+        table = model.gate.narrow(model.get_input_embeddings().weight)
+        self.gate, self.words = model.gate, torch.nn.Embedding.from_pretrained(table)
+
+    def gate_logits(self, input_ids: torch.Tensor, **rest: torch.Tensor) -> torch.Tensor:
+        return self.gate(self.words(input_ids), **rest)[0]
 
 
 @torch.no_grad()
@@ -36,7 +48,8 @@ def export(folder: Path, destination: Path) -> None:
     model.encoder.set_attn_implementation("eager")
     destination.mkdir()
     for method, inputs in tqdm(_example_inputs(model).items(), "Exporting", leave=False):
-        graph = _trace(_Method(model, method, list(inputs)).eval(), inputs)
+        owner = _GateAlone(model) if method == "gate_logits" else model
+        graph = _trace(_Method(owner, method, list(inputs)).eval(), inputs)
         quantise(graph)
         onnx.save(graph, destination / f"{method}.onnx")
     start, step, end = zip(*map(astuple, model.tagger.chains()), strict=True)
@@ -61,11 +74,7 @@ def _example_inputs(model: COQEForQuintupleExtraction) -> dict[str, dict[str, to
     if model.config.verdicts:
         tokens["cases"] = mask.clone()
         judge["judge"] = {"words": word_states, "word_mask": words.sign()}
-    graphs = {"gate_logits": tokens, "link": link, **judge}
-    if model.config.skim_layers:
-        graphs["skim"] = tokens
-        tokens = {"skimmed": model.skim(**tokens)[1], "attention_mask": mask}
-    return graphs | {"tag": tokens | {"word_tokens": words}}
+    return {"gate_logits": tokens, "tag": tokens | {"word_tokens": words}, "link": link, **judge}
 
 
 def _trace(method: _Method, inputs: dict[str, torch.Tensor]) -> onnx.ModelProto:

@@ -20,12 +20,14 @@ def load_extractor(
     threads: int | None = None,
     backend: Literal["onnx", "torch"] = "onnx",
     gate: bool = True,
+    as_corpus: bool = False,
 ) -> Extractor[Stages]:
     """A function from a list of reviews to a list of records.
 
     `model` is a folder or a Hub's `owner/name[@revision]`, and None is the shipped model. On a CPU
     it runs in int8 on ONNX Runtime, and on `cuda` in half precision on PyTorch. `backend="torch"`
     is float32 on either. With `gate=False`, every sentence goes through the encoder.
+    `as_corpus=True` follows the conventions of the COQE corpora.
     """
     if not re.fullmatch(r"cpu|cuda(:\d+)?", device):
         raise ValueError(f"the device must be cpu, cuda or cuda:N, not {device!r}")
@@ -37,7 +39,7 @@ def load_extractor(
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     except Exception as error:  # tokenizers raises nothing narrower
         raise ValueError(f"the tokenizer in {folder} is damaged: {error}") from error
-    settings = Settings.from_config(config if gate else config | OPEN_EXITS)
+    settings = Settings.from_config(config if gate else config | OPEN_EXITS, as_corpus)
     fingerprint = digest(folder / name for name in MODEL_FILES)
     network: Network
     if device == "cpu" and backend == "onnx":

@@ -21,7 +21,7 @@ class OnnxNetwork:
     """Each thread runs whole batches, which scales better than sharing out small products."""
 
     batch_tokens = 512
-    length_step = 2
+    length_step = 4
 
     def __init__(self, graphs: Path, threads: int | None = None) -> None:
         options = onnxruntime.SessionOptions()

@@ -12,7 +12,7 @@ from onnx import helper, numpy_helper
 # saturate, so every CPU computes the same integers.
 _WEIGHT_LIMIT = 63
 # Small matrices, such as the output heads, cost little and are sensitive.
-_MIN_WEIGHTS = 100_000
+_MIN_WEIGHTS = 40_000
 _CONSTANTS = {
     "int8/last_axis": np.array([-1]),
     "int8/smallest": np.float32(1e-6),

@@ -30,9 +30,12 @@ class Epochs:
     def batches(self, epoch: int) -> list[Batch]:
         recipe, rng = self.recipe, random.Random(f"{self.recipe.seed} {epoch}")
         sentences = [
-            swap(record, rng)
-            if record["comparative"] and rng.random() < recipe.swap_names
-            else record
+            (
+                swap(record, rng)
+                if record["comparative"] and rng.random() < recipe.swap_names
+                else record
+            )
+            | {"as_corpus": rng.random() < stream.as_corpus}
             for stream, swap in self.sentences
             for record in stream.shown(epoch)
         ]
@@ -61,7 +64,7 @@ class _Stream:
     """Each epoch goes on where the last stopped, so no record repeats before all were shown."""
 
     def __init__(self, pool: Pool, rng: random.Random) -> None:
-        self.kinds = []
+        self.as_corpus, self.kinds = pool.as_corpus, []
         for comparative, rate in ((True, pool.comparative), (False, pool.other)):
             records = [record for record in pool.records if record["comparative"] == comparative]
             self.kinds.append((rng.sample(records, len(records)), round(rate * len(records))))

@@ -1,7 +1,7 @@
-"""Setting the model's two exits, so that they lose almost nothing that it would find."""
+"""Setting the gate's two exits, so that they lose almost nothing that the model would find."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
@@ -13,14 +13,19 @@ from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
 from modeling_coqe.records import Record
 from modeling_coqe.tokenizing import ReviewTokenizer, Window
 
-from .gate_training import SURE, answered_lessons, fit_gate, labelled_lessons, sentence_lessons
+from .features import make_examples
+from .gate_lessons import Lesson, answered_lessons, passage_lessons, sentence_lessons
+from .gate_training import fit_gate
+from .passage_swaps import PassageSwapper
 from .sources import Data
 
-GATE_RECALL, SKIM_RECALL = 0.99, 0.995
+GATE_RECALL = 0.99
 
 _MIN_SENTENCES_TO_JUDGE = 200
-_MAX_REVIEWS, _MAX_REVIEW_LENGTH = 24_000, 600
-_HELD_OUT = 4
+_MAX_REVIEWS, _MAX_REVIEW_LENGTH = 100_000, 600
+_HELD_OUT = 10
+_SWAPPED = 0.75
+_PLAIN_SHOWN = 0.25
 
 
 def set_exits(
@@ -35,56 +40,67 @@ def set_exits(
     With too few unseen sentences to vouch for new ones, the exits stay as they were `inherited`,
     and open as far as the labelled comparisons need.
     """
-    rng, tokenize, config = random.Random(seed), extractor.tokenize, model.config
-    labelled = list(labelled_lessons(data, tokenize))
+    rng, tokenize = random.Random(seed), extractor.tokenize
     reviews = [text for text in data.unlabelled if len(text) <= _MAX_REVIEW_LENGTH]
     reviews = rng.sample(reviews, min(len(reviews), _MAX_REVIEWS))
-    answers = extractor(tqdm(reviews, "Reading reviews for the gate", disable=not reviews))
+    answers = extractor(tqdm(reviews, "Reading for the gate", disable=not reviews), threshold=0)
     unseen, seen = answers[: len(answers) // _HELD_OUT], answers[len(answers) // _HELD_OUT :]
-    checks = list(
-        answered_lessons(unseen, tokenize)
-        if unseen
-        else sentence_lessons(data.dev.values(), tokenize)
-    )
-    comparing, naming = ([one.window for one in checks if one.targets[i] == 1] for i in range(2))
-    if min(map(len, [comparing, naming][: 1 + config.verdicts])) < _MIN_SENTENCES_TO_JUDGE:
-        return _opened(
-            extractor, inherited, comparing + [o.window for o in labelled if o.targets[0] == 1]
-        )
-    fit_gate(model, labelled + list(answered_lessons(seen, tokenize)), rng)
-    read = extractor.read
-    exits: dict[str, Any] = {"gate_threshold": _cut(read.gate_scores(comparing)[:, 0], GATE_RECALL)}
-    if config.verdicts:
-        exits["verdict_gate_threshold"] = _cut(read.gate_scores(naming)[:, 1], GATE_RECALL)
-    if config.skim_layers:
-        passages = list(chain(*(_judged_passages(record, tokenize) for record in unseen)))
-        exits["skim_thresholds"] = [
-            _cut(read.skim_scores(windows, verdicts), SKIM_RECALL) if windows else 0.0
-            for windows, verdicts in ((comparing, False), (passages, True))
-        ]
-    return exits
+    comparing = _comparing(chain(*data.dev.values()), tokenize)
+    comparing = _answered(unseen, extractor) or comparing
+    naming = _naming(data.dev_passages, tokenize)
+    if min(map(len, [comparing, naming][: 1 + model.config.verdicts])) < _MIN_SENTENCES_TO_JUDGE:
+        if (gate := inherited["gate_threshold"]) is None:
+            return dict(inherited)
+        comparing += _comparing(chain(*(pool.records for pool in data.train)), tokenize)
+        return {**inherited, "gate_threshold": min(gate, _cut(extractor, comparing, 0))}
+    fit_gate(model, gate_lessons(data, seen, extractor, rng), rng)
+    return {
+        "gate_threshold": _cut(extractor, comparing, 0),
+        "verdict_gate_threshold": _cut(extractor, naming, 1) if model.config.verdicts else None,
+    }
 
 
-def _opened(
-    extractor: Extractor, inherited: Mapping[str, Any], comparing: Sequence[Window]
-) -> dict[str, Any]:
-    exits = dict(inherited)
-    if (gate := exits["gate_threshold"]) is not None:
-        needed = _cut(extractor.read.gate_scores(comparing)[:, 0], GATE_RECALL)
-        exits["gate_threshold"] = min(gate, needed)
-    if skim := exits["skim_thresholds"]:
-        needed = _cut(extractor.read.skim_scores(comparing, False), SKIM_RECALL)
-        exits["skim_thresholds"] = [min(skim[0], needed), skim[1]]
-    return exits
+def gate_lessons(
+    data: Data, answers: list[Record], extractor: Extractor, rng: random.Random
+) -> Callable[[], list[Lesson]]:
+    """Each call gives an epoch, with new names in the passages and a share of the plain text."""
+    tokenize = extractor.tokenize
+    passages = [record for pool in data.passages for record in pool.records]
+    swap = PassageSwapper(passages)
+    telling = list(sentence_lessons(chain(*(pool.records for pool in data.train)), tokenize))
+    plain: list[Lesson] = []
+    for lesson in answered_lessons(answers, tokenize, extractor.settings.threshold):
+        (telling if lesson.targets[0] or lesson.marks.max() > 0 else plain).append(lesson)
+
+    def epoch() -> list[Lesson]:
+        swapped = (swap(one, rng) if rng.random() < _SWAPPED else one for one in passages)
+        shown = rng.sample(plain, round(_PLAIN_SHOWN * len(plain)))
+        return [*telling, *shown, *passage_lessons(swapped, tokenize)]
+
+    return epoch
 
 
-def _judged_passages(record: Record, tokenize: ReviewTokenizer) -> Iterator[Window]:
-    review = tokenize(record["text"])
-    for verdict in (one for one in record.get("verdicts", ()) if one["score"] >= SURE):
-        start = verdict["name"]["start"]
-        index = next(i for i, (_, end) in enumerate(review.sentence_spans) if start < end)
-        yield from list(tokenize.passages(review, [index]))[:1]
+def _comparing(records: Iterable[Record], tokenize: ReviewTokenizer) -> list[Window]:
+    return [one.window for one in make_examples(records, tokenize) if one.comparative]
 
 
-def _cut(scores: np.ndarray, recall: float) -> float:
-    return round(float(np.quantile(scores, 1 - recall, method="lower")) - 0.001, 3)
+def _answered(records: list[Record], extractor: Extractor) -> list[Window]:
+    return [
+        window
+        for record in records
+        for one in record["quintuples"]
+        if one["score"] >= extractor.settings.threshold
+        for window in extractor.tokenize(record["text"]).windows
+        if window.sentence.span[0] == one["sentence"]["start"]
+    ]
+
+
+def _naming(passages: list[Record], tokenize: ReviewTokenizer) -> list[Window]:
+    windows = (window for one in passages for window in tokenize(one["text"]).windows)
+    lessons = passage_lessons(passages, tokenize)
+    return [window for window, one in zip(windows, lessons, strict=True) if one.targets[1] == 1]
+
+
+def _cut(extractor: Extractor, windows: Sequence[Window], which: int) -> float:
+    scores = extractor.read.gate_scores(windows)[:, which]
+    return round(float(np.quantile(scores, 1 - GATE_RECALL, method="lower")) - 0.001, 3)

@@ -12,7 +12,7 @@ from modeling_coqe.batching import opinion_markers, token_arrays, word_arrays
 from modeling_coqe.configuration_coqe import COQEConfig
 from modeling_coqe.records import Record
 from modeling_coqe.tagging import ELEMENTS, ROLES, spans_to_tags
-from modeling_coqe.tokenizing import ReviewTokenizer, Window, WordSpan
+from modeling_coqe.tokenizing import AS_CORPUS, ReviewTokenizer, Window, WordSpan
 
 # Fewer distinct shapes mean fewer kernels to compile.
 LENGTH_STEP = 4
@@ -23,6 +23,7 @@ class Example:
     window: Window
     comparative: bool
     quintuples: list[Gold]
+    as_corpus: bool = False
 
     def spans(self, element: int) -> list[WordSpan]:
         return sorted({span for gold in self.quintuples if (span := gold.elements[element])})
@@ -36,13 +37,15 @@ def make_examples(records: Iterable[Record], tokenize: ReviewTokenizer) -> list[
         for window in windows:
             golds = [gold for one in record["quintuples"] if (gold := align(one, window))]
             comparative = bool(golds) or (record["comparative"] and len(windows) == 1)
-            examples.append(Example(window, comparative, golds))
+            examples.append(Example(window, comparative, golds, record.get("as_corpus", False)))
     return examples
 
 
 def collate(examples: Sequence[Example], config: COQEConfig) -> dict[str, Any]:
     windows = [example.window for example in examples]
     arrays = token_arrays(windows, LENGTH_STEP) | word_arrays(windows, LENGTH_STEP)
+    flags = np.array([[AS_CORPUS * example.as_corpus] for example in examples])
+    arrays["cases"] = flags * arrays["attention_mask"]
     width = arrays["word_mask"].shape[1]
     tags = [
         [spans_to_tags(example.spans(i), width) for i in range(len(ELEMENTS))]

@@ -1,91 +1,71 @@
-"""Training the gate, on labels and on the full model's answers."""
+"""Training the gate."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from collections.abc import Callable, Iterator
+from itertools import groupby
 
 import numpy as np
 import torch
+from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 from tqdm.auto import tqdm
 
-from modeling_coqe.batching import batches_by_length, case_array, token_arrays
 from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
-from modeling_coqe.records import Record
-from modeling_coqe.tokenizing import ReviewTokenizer, Window
 
-from .features import make_examples
-from .sources import Data
+from .gate_lessons import MARKS, UNKNOWN, Lesson
 
-SURE = 0.5
-"""A verdict that scores less is not counted, so the exits need not keep it."""
-
-_EPOCHS = 6
-_WORD_DROPOUT = 0.05
-_UNKNOWN = -1.0
+_EPOCHS = 8
+_LEARNING_RATE, _WARMUP = 2e-3, 0.03
+_BATCH_TOKENS, _LENGTH_STEP = 1536, 4
+_WORD_DROPOUT = 0.04
+_MARKS_WEIGHT = 0.7
 
 
-@dataclass(frozen=True)
-class Lesson:
-    window: Window
-    targets: tuple[float, float]
-    """Whether it compares, and whether it holds the name of a verdict."""
-
-
-def sentence_lessons(groups: Iterable[list[Record]], tokenize: ReviewTokenizer) -> Iterator[Lesson]:
-    for example in make_examples(chain(*groups), tokenize):
-        yield Lesson(example.window, (example.comparative, _UNKNOWN))
-
-
-def labelled_lessons(data: Data, tokenize: ReviewTokenizer) -> Iterator[Lesson]:
-    yield from sentence_lessons([pool.records for pool in data.train], tokenize)
-    for record in chain(*(pool.records for pool in data.passages)):
-        sides = {side for one in record["verdicts"] for side in one["sides"]} - {None}
-        starts = [start for side in sides for start, _ in record["names"][side]["spans"]]
-        for window in tokenize(record["text"]).windows:
-            yield Lesson(window, (_UNKNOWN, _holds(window, starts)))
-
-
-def answered_lessons(records: Iterable[Record], tokenize: ReviewTokenizer) -> Iterator[Lesson]:
-    for record in records:
-        comparisons = [one["sentence"]["start"] for one in record["quintuples"]]
-        names = [one["name"]["start"] for one in record.get("verdicts", ()) if one["score"] >= SURE]
-        for window in tokenize(record["text"]).windows:
-            yield Lesson(window, (_holds(window, comparisons), _holds(window, names)))
-
-
-def _holds(window: Window, offsets: Sequence[int]) -> bool:
-    start, end = window.sentence.span
-    return any(start <= offset < end for offset in offsets)
-
-
-def fit_gate(model: COQEForQuintupleExtraction, lessons: list[Lesson], rng: random.Random) -> None:
-    optimizer = torch.optim.AdamW(
-        model.gate.requires_grad_().parameters(), weight_decay=0.1, fused=True
-    )
-    embed = model.get_input_embeddings().requires_grad_(False)
-    rng.shuffle(lessons)
-    batches = [
-        _tensors([lessons[index] for index in batch], model.device)
-        for batch in batches_by_length([one.window for one in lessons], tokens=1024, step=8)
-    ]
+def fit_gate(
+    model: COQEForQuintupleExtraction, lessons: Callable[[], list[Lesson]], rng: random.Random
+) -> None:
+    """`lessons` gives those of one epoch."""
+    gate, embed = model.gate.requires_grad_(), model.get_input_embeddings().requires_grad_(False)
+    marker = nn.Linear(gate.project.out_features, len(MARKS), device=model.device)
+    weights = [*gate.parameters(), *marker.parameters()]
+    optimizer = torch.optim.AdamW(weights, weight_decay=0.05, fused=True)
     for epoch in tqdm(range(_EPOCHS), "Gate"):
-        for step, (ids, mask, cases, targets) in enumerate(rng.sample(batches, len(batches))):
-            optimizer.param_groups[0]["lr"] = 2e-3 * (1 - (epoch + step / len(batches)) / _EPOCHS)
+        batches = list(_batches(lessons(), rng))
+        for step, batch in enumerate(rng.sample(batches, len(batches))):
+            done = (epoch + (step + 0.5) / len(batches)) / _EPOCHS
+            optimizer.param_groups[0]["lr"] = _LEARNING_RATE * min(done / _WARMUP, 1 - done)
+            ids, mask, cases, marks, targets = _tensors(batch, model.device)
             kept = torch.rand(*ids.shape, 1, device=model.device) > _WORD_DROPOUT
-            logits = model.gate(embed(ids) * kept, mask, cases).float()
-            targets = targets[:, : logits.shape[1]].float()
-            known = (targets != _UNKNOWN).float()
-            loss = binary_cross_entropy_with_logits(logits, targets, known, reduction="sum")
-            loss.div(32).backward()
+            logits, states = gate(gate.narrow(embed(ids)) * kept, mask, cases)
+            loss = _loss(logits, targets[:, : logits.shape[1]])
+            (loss + _MARKS_WEIGHT * _loss(marker(states), marks)).div(100).backward()
+            nn.utils.clip_grad_norm_(weights, 2.0)
             optimizer.step()
             optimizer.zero_grad()
             torch.clear_autocast_cache()
 
 
+def _loss(logits: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+    known = (targets != UNKNOWN).float()
+    return binary_cross_entropy_with_logits(logits.float(), targets, known, reduction="sum")
+
+
+def _length(lesson: Lesson) -> int:
+    return -(-len(lesson.ids) // _LENGTH_STEP) * _LENGTH_STEP
+
+
+def _batches(lessons: list[Lesson], rng: random.Random) -> Iterator[list[Lesson]]:
+    for length, group in groupby(sorted(rng.sample(lessons, len(lessons)), key=_length), _length):
+        alike, size = list(group), max(1, _BATCH_TOKENS // length)
+        yield from (alike[start : start + size] for start in range(0, len(alike), size))
+
+
 def _tensors(lessons: list[Lesson], device: torch.device) -> list[torch.Tensor]:
-    windows = [one.window for one in lessons]
-    arrays = token_arrays(windows, step=8) | case_array(windows, step=8)
+    mask = np.arange(_length(lessons[0])) < np.array([[len(one.ids)] for one in lessons])
+    ids, cases = np.zeros((2, *mask.shape), dtype=np.int64)
+    marks = np.full((*mask.shape, len(MARKS)), UNKNOWN, dtype=np.float32)
+    ids[mask] = np.concatenate([one.ids for one in lessons])
+    cases[mask] = np.concatenate([one.cases for one in lessons])
+    marks[mask] = np.concatenate([one.marks for one in lessons])
     targets = np.array([one.targets for one in lessons], dtype=np.float32)
-    return [torch.as_tensor(array, device=device) for array in (*arrays.values(), targets)]
+    return [torch.as_tensor(array, device=device) for array in (ids, mask, cases, marks, targets)]

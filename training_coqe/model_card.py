@@ -74,7 +74,7 @@ The `{method}` method, over `{encoder}`, with {layers} layers.
 
 ## Dev scores
 
-One run, in percent. {epoch}The threshold ({threshold}) {threshold_origin}.{calibration}
+One run, in percent. {epoch}The threshold ({threshold}) {threshold_origin}.{calibration}{as_corpus}
 Text that chose nothing may score lower.
 
 {scores}
@@ -103,6 +103,11 @@ def model_card(
         threshold_origin=_CHOSEN[tuning.threshold],
         calibration=f"\nThe calibration of `score` {_CHOSEN[tuning.calibration]}."
         * bool(config.calibration),
+        as_corpus=(
+            "\nThe corpora are read with `as_corpus=True`, whose calibration and threshold "
+            f"({config.corpus_threshold}) were chosen on them."
+        )
+        * bool(config.corpus_calibration),
         scores=_score_tables(scores, on_reviews),
     )
 

@@ -24,6 +24,8 @@ class Source:
     """How often an epoch shows each comparative sentence."""
     other: float = 1.0
     """How often an epoch shows each other sentence."""
+    as_corpus: float = 0.0
+    """How often a sentence is shown with the flag that asks for the corpora's conventions."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Recipe:
     frozen_layers: int = 0
     swap_names: float = 0.0
     swap_names_in_passages: float = 0.0
+    exits: bool = True
     half_precision_file: bool = False
 
     def __post_init__(self) -> None:

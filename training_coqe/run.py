@@ -42,6 +42,9 @@ from .sources import Data
 from .substance import says_the_same, substance_f1
 from .tokenizer_files import finish_tokenizer
 
+_UNFITTED = [0.2] * 6 + [-3.0]
+"""Ranks by all decisions alike, which is enough to choose an epoch."""
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -57,11 +60,13 @@ class Run:
     data: Data
     accelerator: Accelerator
 
-    def extractor(self) -> Extractor:
-        return torch_extractor(self.model, self.tokenizer)
+    def extractor(self, as_corpus: bool = False) -> Extractor:
+        return torch_extractor(self.model, self.tokenizer, as_corpus)
 
-    def predict(self, records: list[Record], threshold: float | None = None) -> list[Record]:
-        extractor = self.extractor()
+    def predict(
+        self, records: list[Record], threshold: float | None = None, as_corpus: bool = True
+    ) -> list[Record]:
+        extractor = self.extractor(as_corpus)
         extractor.settings = replace(extractor.settings, verdicts=False)
         with self.accelerator.autocast():
             return extractor([record["text"] for record in records], False, threshold)
@@ -95,7 +100,7 @@ class Run:
     def review_scores(self) -> dict[str, float]:
         figures = {}
         if gold := self.data.dev_reviews:
-            found = self.predict(gold, 0)
+            found = self.predict(gold, 0, as_corpus=False)
             threshold = best_threshold([(found, gold)], substance_f1)
             figures["quintuple F1 in substance"] = substance_f1(above(found, threshold), gold)
         if self.data.dev_passages:
@@ -115,6 +120,8 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
     earlier = earlier_runs(config, recipe.start_from)
     inherited = {name: getattr(config, name) for name in OPEN_EXITS}
     config.update(OPEN_EXITS)
+    has_flag = config.verdicts and any(pool.as_corpus for pool in data.train)
+    config.corpus_calibration = (config.corpus_calibration or _UNFITTED) if has_flag else None
     if config.verdicts and recipe.start_from and not data.passages:
         data = replace(data, passages=[own_answers(run.extractor(), data)])
     loop = Loop(run.model, recipe, accelerator)
@@ -126,8 +133,11 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
     set_seed(recipe.seed)
     if run.model.config.method == "anchored":
         tuning = _calibrate(run, recipe)
-        with accelerator.autocast():
-            config.update(set_exits(run.model, run.extractor(), data, recipe.seed, inherited))
+        if has_flag:
+            _calibrate_as_corpus(run)
+        if recipe.exits:
+            with accelerator.autocast():
+                config.update(set_exits(run.model, run.extractor(), data, recipe.seed, inherited))
         config.update({name: recipe.model[name] for name in OPEN_EXITS.keys() & recipe.model})
     else:
         _train_later_stages(run)
@@ -160,11 +170,21 @@ def _calibrate(run: Run, recipe: Recipe) -> Tuning:
     if "threshold" in recipe.model:
         return Tuning("recipe", fitted)
     if reviews:
-        config.threshold = best_threshold([(run.predict(reviews, 0), reviews)], substance_f1)
+        config.threshold = best_threshold(
+            [(run.predict(reviews, 0, as_corpus=False), reviews)], substance_f1
+        )
         return Tuning("reviews", fitted)
     pairs, kept = run.candidates(), config.threshold
     config.threshold = best_threshold(pairs) if is_large(pairs) else audible_threshold(pairs, kept)
     return Tuning("dev" if is_large(pairs) or config.threshold != kept else "kept", fitted)
+
+
+def _calibrate_as_corpus(run: Run) -> None:
+    config, dev = run.model.config, chain(*run.data.dev.values())
+    with run.accelerator.autocast():
+        calibration = fit_calibration(run.extractor(as_corpus=True), dev, is_exact)
+    config.corpus_calibration = calibration or config.corpus_calibration
+    config.corpus_threshold = best_threshold(run.candidates())
 
 
 def _train_later_stages(run: Run) -> None:

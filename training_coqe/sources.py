@@ -29,6 +29,7 @@ class Pool:
     records: list[Record]
     comparative: float = 1.0
     other: float = 1.0
+    as_corpus: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,7 @@ def _load(source: Source, data_dir: Path | None) -> tuple[Pool, list[Record]]:
         train, dev = read_labelled(source.reviews, source.labels)
     else:
         raise ValueError(f"{source.reviews} needs its `labels`")
-    return Pool(name, credit, train, source.comparative, source.other), dev
+    return Pool(name, credit, train, source.comparative, source.other, source.as_corpus), dev
 
 
 def _fingerprint(text: str) -> str:

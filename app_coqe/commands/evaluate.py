@@ -41,6 +41,14 @@ def evaluate(
     exact_weights: Annotated[
         bool, typer.Option("--exact-weights", help="Run float32 PyTorch, with no gate.")
     ] = False,
+    as_corpus: Annotated[
+        bool | None,
+        typer.Option(
+            "--as-corpus/--as-reviews",
+            help="Follow the conventions of the COQE corpora, or those for real reviews.",
+            show_default="the first with --corpus",
+        ),
+    ] = None,
     device: Annotated[str, typer.Option(help="cpu or cuda.")] = "cpu",
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Keep the predictions, as offsets only.")
@@ -63,7 +71,11 @@ def evaluate(
     if output:
         check_jsonl_output(output, inputs, overwrite)
     extractor = load_model(
-        model, device=device, backend="torch" if exact_weights else "onnx", gate=not exact_weights
+        model,
+        device=device,
+        backend="torch" if exact_weights else "onnx",
+        gate=not exact_weights,
+        as_corpus=bool(corpus) if as_corpus is None else as_corpus,
     )
     extract = partial(extractor, split=not (corpus or whole), threshold=threshold)
     predictions = list(predict(extract, [{"text": record["text"]} for record in references]))

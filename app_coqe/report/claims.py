@@ -15,6 +15,7 @@ _OUTCOMES = {"better": "win", "worse": "loss", "equal": "tie"}
 _PREFERENCES = {outcome: preference for preference, outcome in _OUTCOMES.items()}
 # What these add to a verdict's log odds, fitted on the dev domains.
 _LOG_ODDS = {
+    "any verdict": 0.4,
     "a quintuple agrees": 1.0,
     "a tie": -2.0,
     "contradicted": -2.5,
@@ -51,6 +52,7 @@ def claims_of(
         agreeing = [one for one in quintuples if _repeats(one, verdict, sides)]
         rivals = {side.product for side in verdict.sides} - {sides.reviewed, ""}
         signs = {
+            "any verdict": True,
             "a quintuple agrees": bool(agreeing),
             "a tie": verdict.outcome == "tie",
             "contradicted": _is_weaker(verdict, verdicts),

@@ -16,8 +16,8 @@ def every_head(tokenizer):
     torch.manual_seed(0)
     sizes = {"hidden_size": 32, "num_attention_heads": 2, "intermediate_size": 32}
     encoder = AutoConfig.for_model("bert", num_hidden_layers=3, vocab_size=len(tokenizer), **sizes)
-    thresholds = {"threshold": 0, "gate_threshold": -99, "skim_thresholds": [-99, -99]}
-    config = COQEConfig(encoder, verdicts=True, anchor_layers=1, skim_layers=1, **thresholds)
+    thresholds = {"threshold": 0, "gate_threshold": -99}
+    config = COQEConfig(encoder, verdicts=True, anchor_layers=1, **thresholds)
     model = COQEForQuintupleExtraction(config).eval()
     model.tagger.sentence.bias.data[1] = 9
     return model

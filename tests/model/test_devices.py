@@ -83,7 +83,7 @@ def test_no_graph_leaves_a_tensor_on_the_cpu(every_head, tokenizer, monkeypatch)
 
     monkeypatch.setattr(TorchNetwork, "run", noted)
     every_head.extract(TEXTS, tokenizer)
-    assert {graph for graph, _ in calls} == {"gate_logits", "skim", "tag", "link", "judge"}
+    assert {graph for graph, _ in calls} == {"gate_logits", "tag", "link", "judge"}
     every_head.to("meta")
     with FakeTensorMode(allow_non_fake_inputs=True), torch.no_grad():
         for graph, inputs in calls:

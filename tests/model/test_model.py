@@ -8,7 +8,7 @@ from modeling_coqe import COQEConfig, COQEForQuintupleExtraction
 from modeling_coqe.anchored import role_loss
 from modeling_coqe.cartesian import QuadrupleClassifier
 from modeling_coqe.decoding import cartesian_candidates
-from modeling_coqe.encoder_layers import run_layers
+from modeling_coqe.encoder_layers import run_top_layers
 from runtime_coqe.folders import SHIPPED
 from training_coqe.features import Example
 from training_coqe.pairing import quadruples
@@ -27,7 +27,7 @@ def test_running_the_top_layers_again_gives_the_encoders_own_output(kind):
     encoder = AutoModel.from_config(small_encoder(kind)).eval()
     ids, mask = torch.randint(2, 50, (2, 9)), (torch.arange(9) < torch.tensor([[9], [6]])).long()
     whole = encoder(input_ids=ids, attention_mask=mask, output_hidden_states=True)
-    again = run_layers(encoder, slice(-2, None), whole.hidden_states[-3], mask)
+    again = run_top_layers(encoder, 2, whole.hidden_states[-3], mask)
     torch.testing.assert_close(again[mask.bool()], whole.last_hidden_state[mask.bool()])
 
 

@@ -10,7 +10,8 @@ from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
 from modeling_coqe.settings import OPEN_EXITS
 from modeling_coqe.torch_network import torch_extractor
 from runtime_coqe.folders import SHIPPED
-from training_coqe import exits
+from training_coqe import exits, gate_lessons
+from training_coqe.features import collate, make_examples
 from training_coqe.narrowing import narrow_feed_forward
 from training_coqe.own_answers import as_passage
 from training_coqe.passage_features import collate_passages, make_passage_examples
@@ -42,7 +43,7 @@ def tiny_model(tokenizer):
         num_attention_heads=2,
         intermediate_size=96,
     )
-    settings = {"lowercase": True, "verdicts": True, "skim_layers": 1, "anchor_layers": 1}
+    settings = {"lowercase": True, "verdicts": True, "anchor_layers": 1}
     return COQEForQuintupleExtraction(COQEConfig(encoder, **settings)).eval()
 
 
@@ -94,7 +95,7 @@ def test_narrowing_drops_constant_units_and_moves_them_into_the_bias(passages, t
 
 def test_a_trained_gate_keeps_unseen_comparisons_and_stops_other_sentences(written, tokenizer):
     model = COQEForQuintupleExtraction.from_pretrained(SHIPPED)
-    model.config.update(OPEN_EXITS | {"verdicts": False, "skim_layers": 0})
+    model.config.update(OPEN_EXITS | {"verdicts": False})
     model.gate = type(model.gate)(model.config.encoder.hidden_size, verdicts=False)
     extractor, dev = torch_extractor(model, tokenizer), written[::2]
     data = Data([Pool("", "", written[1::2])], {"dev": dev})
@@ -112,7 +113,38 @@ def test_with_little_data_the_exits_are_inherited_and_open_for_the_labels(writte
     model = tiny_model(tokenizer)
     extractor, few = torch_extractor(model, tokenizer), written[:40]
     data = Data([Pool("", "", few)], {"dev": few})
-    shut = {"gate_threshold": 9.0, "verdict_gate_threshold": -1.0, "skim_thresholds": [9.0, -2.0]}
+    shut = {"gate_threshold": 9.0, "verdict_gate_threshold": -1.0}
     found = exits.set_exits(model, extractor, data, 0, shut)
-    assert (found["verdict_gate_threshold"], found["skim_thresholds"][1]) == (-1.0, -2.0)
-    assert max(found["gate_threshold"], found["skim_thresholds"][0]) < 1
+    assert found["verdict_gate_threshold"] == -1.0 and found["gate_threshold"] < 1
+
+
+def test_gate_lessons_mark_the_judged_name_and_teach_only_its_sentence(tokenizer):
+    text = "It broke twice. Get a Veltro instead."
+    verdict = {"sides": [0, None], "required": True, "cue": [29, 36]}
+    record = {"text": text, "names": [{"spans": [[22, 28]], "own": False}], "verdicts": [verdict]}
+    tokenize = torch_extractor(tiny_model(tokenizer), tokenizer).tokenize
+    first, second = gate_lessons.passage_lessons([record], tokenize)
+    assert (first.targets[1], second.targets[1]) == (0, 1)
+    for mark, wanted in ((gate_lessons.JUDGED, "veltro"), (gate_lessons.CUE, "instead")):
+        assert tokenizer.decode(second.ids[second.marks[:, mark] == 1].tolist()).strip() == wanted
+
+
+def test_the_flag_lets_one_model_learn_two_conventions(tokenizer):
+    model, text = tiny_model(tokenizer), "It is the best."
+    empty = dict.fromkeys(["subject", "object", "aspect"])
+    quintuple = empty | {"opinion": {"start": 10, "end": 14}, "preference": "better"}
+    records = [
+        {"text": text, "comparative": True, "quintuples": [quintuple], "as_corpus": True},
+        {"text": text, "comparative": False, "quintuples": []},
+    ]
+    examples = make_examples(records, torch_extractor(model, tokenizer).tokenize)
+    optimizer = torch.optim.AdamW(model.parameters(), 3e-3)
+    for _ in range(60):
+        model(**collate(examples, model.config)).loss.backward()
+        optimizer.step()
+        optimizer.zero_grad()
+    assert not model.extract(text, tokenizer, as_corpus=True)["quintuples"]  # not calibrated for it
+    model.config.corpus_calibration = [0.2] * 6 + [0.0]
+    (found,) = model.extract(text, tokenizer, as_corpus=True)["quintuples"]
+    assert found["opinion"]["text"] == "best"
+    assert not model.extract(text, tokenizer)["quintuples"]
