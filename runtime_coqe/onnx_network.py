@@ -20,7 +20,7 @@ _MAX_THREADS = 8
 class OnnxNetwork:
     """Each thread runs whole batches, which scales better than sharing out small products."""
 
-    batch_tokens = 512
+    batch_tokens = 256
     length_step = 4
 
     def __init__(self, graphs: Path, threads: int | None = None) -> None:
