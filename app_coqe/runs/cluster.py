@@ -6,8 +6,8 @@ import threading
 import uuid
 from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import CancelledError
-from contextlib import contextmanager, suppress
+from concurrent.futures import CancelledError, Future, wait
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from typing import Any
 
@@ -70,14 +70,19 @@ def _map(
 
 def _result(client: Any, future: Any) -> Any:
     """Dask waits for ever on a cluster with no workers, and nobody may be watching the run."""
-    waited, patience = 0, POLL_SECONDS
-    # Fetching is timed too: a finished result is lost with the worker that holds it.
-    while future.status != "error":
-        with suppress(TimeoutError):
-            return future.result(timeout=patience)
+    fetched: Future[Any] = Future()
+
+    def fetch() -> None:
+        try:
+            fetched.set_result(future.result())
+        except BaseException as error:
+            fetched.set_exception(error)
+
+    # On a thread of its own, so that a fetch from a worker that has died cannot stop the watch.
+    threading.Thread(target=fetch, daemon=True).start()
+    waited = 0
+    while not wait([fetched], POLL_SECONDS).done:
         waited = 0 if client.nthreads() else waited + POLL_SECONDS
-        is_slow_link = not waited and future.status == "finished"
-        patience = 2 * patience if is_slow_link else POLL_SECONDS
         if waited == POLL_SECONDS:
             notify(
                 f"No worker is connected to {client.scheduler.address}. Waiting up to "
@@ -88,7 +93,7 @@ def _result(client: Any, future: Any) -> Any:
                 f"no worker joined {client.scheduler.address} in {NO_WORKER_MINUTES} minutes; "
                 "start one, or leave out --scheduler"
             )
-    return future.result()
+    return fetched.result()
 
 
 @lru_cache(maxsize=2)
