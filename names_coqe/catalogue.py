@@ -24,7 +24,7 @@ _GENERIC = 10
 """A word that ends a name is a plain noun if the reviews have it this many times as often."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Use:
     """A name in one review, with the model's chance that it means the reviewed product."""
 

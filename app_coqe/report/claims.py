@@ -24,7 +24,7 @@ _LOG_ODDS = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Claim:
     """`outcome` is said of the first side. `spans` are in the shape of a quintuple."""
 

@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,7 @@ from .build import Report, build_report
 from .columns import read_dates
 from .edits import paths_of
 from .entries import SECTIONS
-from .page import render_page
+from .page import page_bytes
 from .page_data import STRINGS
 from .products import show_products
 from .settings import Settings
@@ -31,6 +31,8 @@ from .sources import is_result, on_disk, read_results
 from .tables import STATUSES, report_tables, summary
 
 MOST_WARNINGS = 10
+# Past this the report needs as much memory as the model, which a process never wholly gives back.
+LARGE_BYTES = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class ReportJob:
                     if output.suffix.lower() == ".xlsx":
                         write_workbook(draft, report_tables(report))
                     else:
-                        draft.write_text(render_page(report, self.title), "utf-8", newline="\n")
+                        draft.write_bytes(page_bytes(report, self.title))
         _describe(report, ran_model)
         notify(f"Wrote {' and '.join(map(str, self.outputs))}.")
         return EXIT_SOME_ROWS_FAILED if summary(report)["rows_failed"] else 0
@@ -73,12 +75,12 @@ class ReportJob:
             show_products(read_results(results, extent=False), self.settings)
             return read_results(results, self.options.extent), False
         reviews = stack.enter_context(open_spool())
-        for review in read_reviews(unread, self.text_column, self.encoding):
-            reviews.append(review)
+        read = read_reviews(unread, self.text_column, self.encoding)
+        size = sum(len(reviews.append(review)) for review in read)
         # A dry run, so that a mistyped column or product fails before the model runs.
         build_report(chain(read_results(results, extent=False), reviews), self.settings)
         show_products(chain(read_results(results, extent=False), reviews), self.settings)
-        job = extraction_job(self.options)
+        job = replace(extraction_job(self.options), apart=size > LARGE_BYTES)
         journal, run = stack.enter_context(
             finished_run(job, reviews, self.outputs[0], self.overwrite)
         )

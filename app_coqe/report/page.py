@@ -16,16 +16,30 @@ SCRIPTS = (
     "sections", "names", "method", "filters", "app",
 )  # fmt: skip
 MAX_EVIDENCE = 100_000
+_DATA_PLACE = "\0"
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
 def render_page(report: Report, title: str = "", max_evidence: int = MAX_EVIDENCE) -> str:
+    return page_bytes(report, title, max_evidence).decode()
+
+
+def page_bytes(report: Report, title: str = "", max_evidence: int = MAX_EVIDENCE) -> bytes:
+    """The entries are encoded one by one: in a string, one emoji makes all four times as large."""
     data = page_data(report, max_evidence) | {"title": title}
+    entries = b",".join(map(_json, data.pop("entries")))
     script = "\n".join((ASSETS / f"{name}.js").read_text(encoding="utf-8") for name in SCRIPTS)
     templates = Environment(loader=FileSystemLoader(ASSETS), autoescape=True)
     page = templates.get_template("page.html").render(
-        # With no "<" in the data, no review can end the element that holds it.
-        data=json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c"),
+        data=_DATA_PLACE,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    return page.encode(errors="replace").decode()  # JSON input may hold half of a surrogate pair
+    before, after = page.encode().split(_DATA_PLACE.encode())
+    return b"".join([before, b'{"entries":[', entries, b"],", _json(data)[1:], after])
+
+
+def _json(value: object) -> bytes:
+    # With no "<" in the data, no review can end the element that holds it.
+    text = _ENCODER.encode(value).replace("<", "\\u003c")
+    return text.encode(errors="replace")  # JSON input may hold half of a surrogate pair

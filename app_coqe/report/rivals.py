@@ -62,14 +62,13 @@ class Rivals:
         sure, named = (max(0, counts[product] - 1) for counts in (self._sure, self._named))
         return (sure + _PRIOR_SHARE * _PRIOR_MENTIONS) / (max(named, sure) + _PRIOR_MENTIONS)
 
-    def _first_places(self, sides: Sides, find: NameFinder) -> dict[str, tuple[Side, Span]]:
-        places: dict[str, tuple[Side, Span]] = {}
+    def _first_places(self, sides: Sides, find: NameFinder) -> dict[str, tuple[Side, int, int]]:
+        places: dict[str, tuple[Side, int, int]] = {}
         own = (sides.reviewed, sides.catalogue.brand_of.get(sides.reviewed))
         for spelling, start, end in find(sides.text):
             side = self._side_of[spelling]
             if side.product not in own and split(spelling).key not in split(sides.reviewed).key:
-                span = {"text": sides.text[start:end], "start": start, "end": end}
-                places.setdefault(side.product, (side, span))
+                places.setdefault(side.product, (side, start, end))
         return places
 
     def mentions(self, entries: list[Entry]) -> Iterator[Mention]:
@@ -78,10 +77,11 @@ class Rivals:
         rivals = {product for product in rivals if self._share(product) >= _MIN_SHARE_TO_LOOK_UP}
         judged = {(id(entry.review), side.product) for entry in pairs for side in entry.sides}
         for review, places in self._places:
-            for product, (side, span) in places.items():
+            for product, (side, start, end) in places.items():
                 if product in rivals and (id(review), product) not in judged:
-                    rival = replace(side, typed=span["text"])
-                    yield Mention(review, rival, _evidence(review.record or {}, span))
+                    evidence = _evidence(review.record or {}, start, end)
+                    typed = evidence.text[start:end]
+                    yield Mention(review, replace(side, typed=typed), evidence)
 
 
 def _judged(review: Review, sides: Sides) -> list[tuple[Span, float]]:
@@ -92,8 +92,9 @@ def _judged(review: Review, sides: Sides) -> list[tuple[Span, float]]:
     return [(name, 1.0) for span in spans for name in sides.names_in(span)]
 
 
-def _evidence(record: dict, name: Span) -> Evidence:
+def _evidence(record: dict, start: int, end: int) -> Evidence:
     sentences = split_sentences(record["text"])
-    start, end = next((one for one in sentences if name["start"] < one[1]), sentences[-1])
-    sentence = {"start": min(start, name["start"]), "end": max(end, name["end"])}
+    first, last = next((one for one in sentences if start < one[1]), sentences[-1])
+    name = {"text": record["text"][start:end], "start": start, "end": end}
+    sentence = {"start": min(first, start), "end": max(last, end)}
     return Evidence.of(record, {"object": name, "sentence": sentence})

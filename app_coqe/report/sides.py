@@ -18,7 +18,7 @@ _LEAD = re.compile(rf"(?:{_LEADING}[ '’]*)+$")
 _REACH = 200
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Sides:
     """The sides in one review. `names` are the places where it names something."""
 

@@ -3,21 +3,20 @@
 import logging
 import pickle
 import threading
-import uuid
 from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
-from app_coqe.runs.job import ChunkMap, Function, Job, process
+from app_coqe.runs.job import ChunkMap, Job
+from app_coqe.runs.worker import fingerprint_of, process_packed, recipe_of
 from app_coqe.terminal import notify
 
 CHUNKS_PER_THREAD = 2  # one at work and one waiting
 POLL_SECONDS = 2
 NO_WORKER_MINUTES = 10  # enough for a machine to restart
-_loading = threading.Lock()
 
 
 @contextmanager
@@ -35,14 +34,13 @@ def start_on_cluster(job: Job) -> Iterator[tuple[str | None, ChunkMap]]:
         get_address_host_port(job.scheduler)
     except ValueError:
         raise ValueError(f"{job.scheduler} is not an address like tcp://HOST:PORT") from None
-    # The id keeps a worker from serving this run with a model that it loaded for an older one.
-    recipe = pickle.dumps((job, uuid.uuid4()))
+    recipe = recipe_of(job)
     try:
         client = Client(job.scheduler, set_as_default=False, timeout=10)
     except OSError:
         raise OSError(f"no Dask scheduler answers at {job.scheduler}") from None
     try:
-        fingerprint = _result(client, client.submit(_fingerprint, recipe))
+        fingerprint = _result(client, client.submit(fingerprint_of, recipe))
         yield fingerprint, partial(_map, client, recipe, fingerprint)
     except KilledWorker:
         raise OSError("workers keep dying on the same reviews; give them more memory") from None
@@ -60,7 +58,7 @@ def _map(
     for reviews in chunks:
         # As bytes, or Dask would search every review for tasks.
         packed = pickle.dumps(reviews)
-        flying.append(client.submit(_process, recipe, fingerprint, packed, pure=False))
+        flying.append(client.submit(process_packed, recipe, fingerprint, packed, pure=False))
         limit = CHUNKS_PER_THREAD * max(sum(client.nthreads().values()), 1)
         while len(flying) >= limit:
             yield pickle.loads(_result(client, flying.popleft()))
@@ -94,25 +92,3 @@ def _result(client: Any, future: Any) -> Any:
                 "start one, or leave out --scheduler"
             )
     return fetched.result()
-
-
-@lru_cache(maxsize=2)
-def _load(recipe: bytes) -> tuple[str | None, Function]:
-    job, _ = pickle.loads(recipe)
-    return job.loaded()
-
-
-def _loaded(recipe: bytes) -> tuple[str | None, Function]:
-    with _loading:  # a worker's threads share one model
-        return _load(recipe)
-
-
-def _fingerprint(recipe: bytes) -> str | None:
-    return _loaded(recipe)[0]
-
-
-def _process(recipe: bytes, fingerprint: str | None, packed: bytes) -> bytes:
-    own_fingerprint, function = _loaded(recipe)
-    if own_fingerprint != fingerprint:
-        raise ValueError("the workers have different models; install the same one on each")
-    return pickle.dumps(process(function, pickle.loads(packed)))

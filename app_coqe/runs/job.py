@@ -16,12 +16,14 @@ class Job:
     """`load` gives a model, and `call(model, texts)` its records. A cluster pickles both.
 
     A run resumes only with the same `settings`, and the same `fingerprint` of that model.
+    `apart` keeps the model's memory out of this process.
     """
 
     load: Callable[[], Any]
     settings: dict[str, Any] = field(default_factory=dict)
     scheduler: str | None = None
     call: Callable[[Any, list[str]], list[dict]] = operator.call
+    apart: bool = False
 
     def loaded(self) -> tuple[str | None, Function]:
         """The model's fingerprint, and a function from texts to records."""

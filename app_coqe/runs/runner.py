@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -19,6 +19,7 @@ from app_coqe.files.results import (
     write_verdicts,
 )
 from app_coqe.files.spool import Spool, open_spool
+from app_coqe.runs.apart import start_apart
 from app_coqe.runs.cluster import start_on_cluster
 from app_coqe.runs.job import ChunkMap, Job, start_locally
 from app_coqe.runs.journal import Journal, open_journal
@@ -124,8 +125,14 @@ def _prepared(job: Job, reviews: Iterable[dict]) -> Iterator[_Work]:
         for chunk in _chunks(reviews):
             sizes.append(len(chunk))
             digest.update(spool.append(chunk))
-        with start_on_cluster(job) if job.scheduler else nullcontext(start_locally(job)) as started:
+        with _started(job) as started:
             yield _Work(spool, sizes, digest.hexdigest(), *started)
+
+
+def _started(job: Job) -> AbstractContextManager[tuple[str | None, ChunkMap]]:
+    if job.scheduler:
+        return start_on_cluster(job)
+    return start_apart(job) if job.apart else nullcontext(start_locally(job))
 
 
 def _chunks(reviews: Iterable[dict]) -> Iterator[list[dict]]:
