@@ -33,8 +33,9 @@ class COQEConfig(PreTrainedConfig):
             its score. With None, the score is the product of their probabilities.
         verdicts: Whether the model also finds names, and gives each its verdict.
         verdict_threshold: The lowest score of a returned verdict.
-        verdict_gate_threshold: Like `gate_threshold`, for the sentences around which verdicts
-            are looked for.
+        verdict_gate_threshold: Like `gate_threshold`, for the sentences in which verdicts are
+            looked for.
+        context_threshold: Of those, one with a lower logit is read without its neighbours.
         corpus_calibration: For `as_corpus=True`, which asks for the spans that the labellers of
             the COQE corpora would draw. The score is then the chance that all of them are exact.
         corpus_threshold: The default lowest score with `as_corpus=True`.
@@ -65,6 +66,7 @@ class COQEConfig(PreTrainedConfig):
         verdicts: bool = False,
         verdict_threshold: float = 0.2,
         verdict_gate_threshold: float | None = None,
+        context_threshold: float | None = None,
         corpus_calibration: list[float] | None = None,
         corpus_threshold: float = 0.0,
         training_runs: list[Any] | None = None,
@@ -100,6 +102,7 @@ class COQEConfig(PreTrainedConfig):
         self.verdicts = verdicts
         self.verdict_threshold = verdict_threshold
         self.verdict_gate_threshold = verdict_gate_threshold
+        self.context_threshold = context_threshold
         self.corpus_calibration = corpus_calibration
         self.corpus_threshold = corpus_threshold
         self.format_version = FORMAT_VERSION if verdicts else format_version

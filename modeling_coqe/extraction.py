@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress
 from typing import Generic, TypeVar, cast
 
+import numpy as np
 from tokenizers import Tokenizer
 
 from .alignment import count_unreachable
 from .decoding import Candidate, Reading
 from .records import Record, name_record, quintuple_record, reading_order, verdict_record
-from .settings import Settings
+from .settings import UNUSED_GATE, Settings
 from .stages import Stages
 from .tokenizing import Review, ReviewTokenizer, Window
 
@@ -44,10 +45,10 @@ class Extractor(Generic[Reader]):
             raise ValueError(f"the threshold must be between 0 and 1, not {threshold}")
         records: list[Record] = []
         for chunk in self._chunks(texts, split):
-            compares, names = self._gate([one for _, review in chunk for one in review.windows])
-            self._add_quintuples(chunk, compares, threshold)
+            gate = self._gate([window for _, review in chunk for window in review.windows])
+            self._add_quintuples(chunk, _reach(gate[:, 0], self.settings.gate_threshold), threshold)
             if self.settings.verdicts:
-                self._add_verdicts(chunk, names)
+                self._add_verdicts(chunk, gate)
             records += [record for record, _ in chunk]
         return records
 
@@ -73,14 +74,11 @@ class Extractor(Generic[Reader]):
                 chunk, windows = [], 0
         yield chunk
 
-    def _gate(self, windows: list[Window]) -> tuple[list[bool], list[bool]]:
-        """Which windows are worth reading for quintuples, and which for verdicts."""
-        thresholds = (self.settings.gate_threshold, self.settings.verdict_gate_threshold)
-        if thresholds == (None, None):
-            return [True] * len(windows), [True] * len(windows)
-        scores = cast(Stages, self.read).gate_scores(windows)
-        lowest = [-math.inf if threshold is None else threshold for threshold in thresholds]
-        return (scores[:, 0] >= lowest[0]).tolist(), (scores[:, -1] >= lowest[1]).tolist()
+    def _gate(self, windows: list[Window]) -> np.ndarray:
+        """Logits as [window, for quintuples and then for verdicts]."""
+        if all(getattr(self.settings, name) is None for name in UNUSED_GATE):
+            return np.zeros((len(windows), 2))
+        return cast(Stages, self.read).gate_scores(windows)
 
     def _add_quintuples(self, chunk: Chunk, passed: list[bool], threshold: float) -> None:
         every = ((record, window) for record, review in chunk for window in review.windows)
@@ -92,15 +90,25 @@ class Extractor(Generic[Reader]):
                 record["comparative"] = True
                 record["quintuples"] += [one for one in found if one["score"] >= threshold]
 
-    def _add_verdicts(self, chunk: Chunk, passed: list[bool]) -> None:
-        flags = iter(passed)
-        chosen = [
-            (record, review, passage)
-            for record, review in chunk
-            for passage in self.tokenize.passages(
-                review, [index for index in range(len(review.windows)) if next(flags)]
-            )
-        ]
+    def _passages(self, chunk: Chunk, gate: np.ndarray) -> Iterator[tuple[Record, Review, Window]]:
+        """A sentence that may hold a name is read. Its neighbours are too if the name is likely,
+        or if one of them compares, as in "I also own a Veltro. This one is lighter"."""
+        passed = _reach(gate[:, 1], self.settings.verdict_gate_threshold)
+        likely, compares = _reach(gate[:, 1], self.settings.context_threshold), gate[:, 0] > 0
+        end = 0
+        for record, review in chunk:
+            start, end = end, end + len(review.windows)
+            read = [at for at in range(start, end) if passed[at]]
+            wide = [
+                at - start
+                for at in read
+                if likely[at] or any(compares[n] for n in (at - 1, at + 1) if start <= n < end)
+            ]
+            for passage in self.tokenize.passages(review, wide, [at - start for at in read]):
+                yield record, review, passage
+
+    def _add_verdicts(self, chunk: Chunk, gate: np.ndarray) -> None:
+        chosen = list(self._passages(chunk, gate))
         judgements = cast(Stages, self.read).judge([passage for *_, passage in chosen])
         for (record, review, passage), judgement in zip(chosen, judgements, strict=True):
             record["names"] += [
@@ -119,3 +127,7 @@ class Extractor(Generic[Reader]):
         owned = (one for one in candidates if one.position in window.owned)
         found = (quintuple_record(text, window, one, self.settings) for one in owned)
         return sorted(found, key=reading_order)
+
+
+def _reach(logits: np.ndarray, threshold: float | None) -> list[bool]:
+    return (logits >= (-math.inf if threshold is None else threshold)).tolist()

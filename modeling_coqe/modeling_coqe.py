@@ -23,7 +23,7 @@ from .lstm import LSTMConfig, LSTMEncoder
 
 # Importing the pipeline also makes `save_pretrained` copy its file.
 from .pipeline_coqe import TASK, QuintupleExtractionPipeline
-from .settings import OPEN_EXITS
+from .settings import UNUSED_GATE
 from .stage_one import ElementTagger, gather_words, initial_transitions
 from .tagging import TAGS
 from .tokenizing import AS_CORPUS
@@ -228,7 +228,7 @@ class COQEForQuintupleExtraction(PreTrainedModel):
         loss = None
         if labels is not None:
             if self.training:  # the exits were set for the weights as they were
-                config.update(OPEN_EXITS)
+                config.update(UNUSED_GATE)
             masks = {"attention_mask": attention_mask, "word_mask": word_mask}
             if "name_tags" in labels:
                 traits, pointers = self.judge(words, word_mask)

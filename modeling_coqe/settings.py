@@ -10,6 +10,7 @@ import numpy as np
 FORMAT_VERSION = 2
 PREFERENCES = {"worse": "loss", "equal": "tie", "better": "win", "different": "other"}
 OPEN_EXITS = dict.fromkeys(["gate_threshold", "verdict_gate_threshold"])
+UNUSED_GATE = OPEN_EXITS | {"context_threshold": None}
 OUTCOMES = ("win", "loss", "tie", "other")
 
 
@@ -30,6 +31,7 @@ class Settings:
     verdicts: bool = False
     verdict_threshold: float = 0.0
     verdict_gate_threshold: float | None = None
+    context_threshold: float | None = None
     corpus_calibration: Sequence[float] | None = None
     corpus_threshold: float = 0.0
     as_corpus: bool = False

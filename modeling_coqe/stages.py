@@ -19,7 +19,8 @@ from .tagging import Chain
 from .tokenizing import AS_CORPUS, Window
 from .verdicts import Judgement, judge
 
-_GATE_STEP = 16
+_GATE_STEP = 8
+_GATE_BATCHES = 4  # A token costs it so little that it takes this many batches' worth at once.
 
 
 class Network(Protocol):
@@ -55,7 +56,7 @@ class Stages:
             arrays = token_arrays(batch, _GATE_STEP) | case_array(batch, _GATE_STEP)
             return self.network.run("gate_logits", **arrays)[0]
 
-        scores = np.array(self._by_length(gate_logits, windows, _GATE_STEP))
+        scores = np.array(self._by_length(gate_logits, windows, _GATE_STEP, _GATE_BATCHES))
         return scores.reshape(len(windows), 1 + self.settings.verdicts)
 
     def _by_length(
@@ -63,13 +64,13 @@ class Stages:
         function: Callable[[list[Window]], Sequence[Any]],
         windows: Sequence[Window],
         step: int,
+        scale: int = 1,
     ) -> list[Any]:
         """One result per window. Those with the same text are read once."""
         keys = [(window.sentence.text, window.first_word) for window in windows]
         distinct = list(dict(zip(keys, windows, strict=True)).items())
-        batches = list(
-            batches_by_length([one for _, one in distinct], self.network.batch_tokens, step)
-        )
+        tokens = scale * self.network.batch_tokens
+        batches = list(batches_by_length([one for _, one in distinct], tokens, step))
         outputs = self.network.map(function, ([distinct[i][1] for i in batch] for batch in batches))
         results: dict[tuple[str, int], Any] = {}
         for batch, output in zip(batches, outputs, strict=True):

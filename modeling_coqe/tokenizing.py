@@ -130,27 +130,34 @@ class ReviewTokenizer:
         ):
             sentence = Sentence(plain, start, end)
             all_words += sentence.words
-            windows += self._windows(sentence)
+            windows += self._windows(sentence, self._room // 2)
         return Review(windows, is_unreadable(all_words, self.vocabulary, self._common_words))
 
-    def passages(self, review: Review, chosen: Iterable[int]) -> Iterator[Window]:
-        """The sentences of the `chosen` windows with their neighbours, joined where they meet."""
+    def passages(
+        self, review: Review, wide: Iterable[int], alone: Iterable[int] = ()
+    ) -> Iterator[Window]:
+        """The sentences of the `wide` windows with their neighbours, joined where they overlap,
+        and any others that have a window in `alone`."""
         sentences = [window.sentence for window in review.windows]
-        stretches: list[Sentence] = []
-        for index in chosen:
-            first, last = sentences[max(0, index - 1)], sentences[index : index + 2][-1]
-            if stretches and first.start < stretches[-1].end:
-                first = stretches.pop()
-            stretches.append(Sentence(first.plain, first.start, last.end))
-        return chain.from_iterable(map(self._windows, stretches))
+        bounds: list[tuple[Sentence, Sentence]] = []
+        joined: set[Sentence] = set()
+        for index in wide:
+            near = sentences[max(0, index - 1) : index + 2]
+            bounds.append((bounds.pop()[0] if near[0] in joined else near[0], near[-1]))
+            joined.update(near)
+        stretches = {sentences[index] for index in alone} - joined
+        stretches.update(Sentence(first.plain, first.start, last.end) for first, last in bounds)
+        for stretch in sorted(stretches, key=lambda one: one.start):
+            yield from self._windows(stretch, self._room // 4)
 
-    def _windows(self, sentence: Sentence) -> Iterator[Window]:
+    def _windows(self, sentence: Sentence, shared: int) -> Iterator[Window]:
+        """Neighbouring windows have up to `shared` tokens in common."""
         pieces = list(map(self.vocabulary.__getitem__, sentence.words))
         first = owned_from = 0
         while owned_from < len(pieces):
             end = first + _count_fitting(pieces[first : first + self._room], self._room)
             shown = pieces[first:end]
-            overlap = 0 if end == len(pieces) else _count_fitting(shown[::-1], self._room // 2)
+            overlap = 0 if end == len(pieces) else _count_fitting(shown[::-1], shared)
             owned_to = end - overlap // 2
             ids = [self._opening, *chain.from_iterable(shown), self._closing]
             yield Window(sentence, first, shown, ids, range(owned_from - first, owned_to - first))

@@ -1,6 +1,7 @@
 """`python -m runtime_coqe.export MODEL FOLDER` writes a model's methods as int8 graphs."""
 
 import io
+import random
 import sys
 import warnings
 from dataclasses import astuple
@@ -10,14 +11,18 @@ from typing import Any
 import numpy as np
 import onnx
 import torch
+from tokenizers import Tokenizer
 from tqdm import tqdm
 
+from modeling_coqe.batching import case_array, opinion_markers, token_arrays, word_arrays
 from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
+from modeling_coqe.tokenizing import ReviewTokenizer, Window
 
 from .quantisation import quantise
 from .torch_model import load_model
 
 _OPSET = 20
+_SAMPLE_TOKENS = 32
 
 
 class _Method(torch.nn.Module):
@@ -47,34 +52,52 @@ def export(folder: Path, destination: Path) -> None:
     # Fused attention traces into more operations than the plain one.
     model.encoder.set_attn_implementation("eager")
     destination.mkdir()
-    for method, inputs in tqdm(_example_inputs(model).items(), "Exporting", leave=False):
+    windows = _sample_windows(model, Tokenizer.from_file(str(folder / "tokenizer.json")))
+    for method, inputs in tqdm(_sample_inputs(model, windows).items(), "Exporting", leave=False):
         owner = _GateAlone(model) if method == "gate_logits" else model
         graph = _trace(_Method(owner, method, list(inputs)).eval(), inputs)
-        quantise(graph)
+        quantise(graph, {name: tensor.numpy() for name, tensor in inputs.items()})
         onnx.save(graph, destination / f"{method}.onnx")
     start, step, end = zip(*map(astuple, model.tagger.chains()), strict=True)
     np.savez(destination / "chains.npz", start=start, step=step, end=end)
 
 
-def _example_inputs(model: COQEForQuintupleExtraction) -> dict[str, dict[str, torch.Tensor]]:
-    # Tracing records one path, so the example has padding, and no two axes of one size.
-    mask = (torch.arange(11) < torch.tensor([[11], [9]])).long()
-    words = torch.arange(1, 8).repeat(2, 1)
-    tokens = {"input_ids": torch.full_like(mask, 5), "attention_mask": mask}
-    *_, states, word_states = model.tag(**tokens, word_tokens=words)
+def _sample_windows(model: COQEForQuintupleExtraction, tokenizer: Tokenizer) -> list[Window]:
+    """Common words, punctuation and any others at random, which suits a model of any language."""
+    config, rng = model.config, random.Random(0)
+    tokenize = ReviewTokenizer(tokenizer, config.lowercase, min(config.max_tokens, _SAMPLE_TOKENS))
+    common = config.common_words.split() + list(",.?!'-()，") * 8
+    rare = [
+        tokenizer.decode([id_]) for id_ in rng.choices(range(tokenizer.get_vocab_size()), k=500)
+    ]
+    words = rare + rng.choices(common, k=len(rare))
+    return tokenize(" ".join(rng.sample(words, len(words))), split=False).windows
+
+
+def _sample_inputs(
+    model: COQEForQuintupleExtraction, windows: list[Window]
+) -> dict[str, dict[str, torch.Tensor]]:
+    # Tracing records one path, so the sample has padding, and no two axes of one size.
+    step = _SAMPLE_TOKENS + 1
+    tokens = _tensors(token_arrays(windows, step))
+    words = _tensors(word_arrays(windows))
+    mask, word_tokens = tokens["attention_mask"], words["word_tokens"]
+    if model.config.verdicts:
+        tokens |= _tensors(case_array(windows, step))
+        tokens["cases"][::2] = 0  # as for quintuples
+    *_, states, word_states = model.tag(**tokens, word_tokens=word_tokens)
     link = {"states": states}
     if model.config.method == "anchored":
-        link |= {
-            "markers": mask.clone(),
-            "attention_mask": mask,
-            "word_tokens": words,
-            "word_mask": words.sign(),
-        }
-    judge = {}
+        markers = opinion_markers([(one, (len(one.pieces) // 2,) * 2) for one in windows], step)
+        link |= {"markers": torch.from_numpy(markers), "attention_mask": mask, **words}
+    graphs = {"gate_logits": tokens, "tag": tokens | {"word_tokens": word_tokens}, "link": link}
     if model.config.verdicts:
-        tokens["cases"] = mask.clone()
-        judge["judge"] = {"words": word_states, "word_mask": words.sign()}
-    return {"gate_logits": tokens, "tag": tokens | {"word_tokens": words}, "link": link, **judge}
+        graphs["judge"] = {"words": word_states, "word_mask": words["word_mask"]}
+    return graphs
+
+
+def _tensors(arrays: dict[str, np.ndarray]) -> dict[str, torch.Tensor]:
+    return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
 
 def _trace(method: _Method, inputs: dict[str, torch.Tensor]) -> onnx.ModelProto:

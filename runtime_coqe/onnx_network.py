@@ -7,12 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnxruntime
 
 from modeling_coqe.tagging import Chain
-
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # read when the library loads
-
-import onnxruntime  # noqa: E402
 
 _MAX_THREADS = 8
 
@@ -30,7 +27,10 @@ class OnnxNetwork:
         options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         options.log_severity_level = 3
         self._sessions = {
-            path.stem: onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            # The fused layer norm is slower than its parts.
+            path.stem: onnxruntime.InferenceSession(
+                path, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+            )
             for path in graphs.glob("*.onnx")
         }
         self._inputs = {

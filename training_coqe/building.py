@@ -13,7 +13,7 @@ from modeling_coqe.encoder_layers import find_layers
 from modeling_coqe.lstm import LSTMConfig, LSTMEncoder
 from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
 from modeling_coqe.readability import most_common_words
-from modeling_coqe.settings import OPEN_EXITS
+from modeling_coqe.settings import UNUSED_GATE
 from modeling_coqe.tagging import OUTSIDE, TAGS
 
 from .dropout import set_dropout
@@ -33,7 +33,7 @@ def build_model(recipe: Recipe, data: Data) -> tuple[COQEForQuintupleExtraction,
     if recipe.feed_forward:
         narrow_feed_forward(model, tokenizer, data, recipe.feed_forward)
     if recipe.vocabulary or recipe.train_embeddings:  # the gate reads the embeddings
-        model.config.update(OPEN_EXITS)
+        model.config.update(UNUSED_GATE)
     common = most_common_words(record["text"] for pool in data.train for record in pool.records)
     model.config.common_words = " ".join(sorted({*common, *model.config.common_words.split()}))
     set_dropout(model, recipe)

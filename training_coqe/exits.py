@@ -21,6 +21,7 @@ from .sources import Data
 
 GATE_RECALL = 0.99
 
+_WITH_NEIGHBOURS = 0.9  # of the sentences that hold the name of a verdict
 _MIN_SENTENCES_TO_JUDGE = 200
 _MAX_REVIEWS, _MAX_REVIEW_LENGTH = 100_000, 600
 _HELD_OUT = 10
@@ -54,10 +55,11 @@ def set_exits(
         comparing += _comparing(chain(*(pool.records for pool in data.train)), tokenize)
         return {**inherited, "gate_threshold": min(gate, _cut(extractor, comparing, 0))}
     fit_gate(model, gate_lessons(data, seen, extractor, rng), rng)
-    return {
-        "gate_threshold": _cut(extractor, comparing, 0),
-        "verdict_gate_threshold": _cut(extractor, naming, 1) if model.config.verdicts else None,
-    }
+    thresholds = {"gate_threshold": _cut(extractor, comparing, 0)}
+    if model.config.verdicts:
+        thresholds["verdict_gate_threshold"] = _cut(extractor, naming, 1)
+        thresholds["context_threshold"] = _cut(extractor, naming, 1, _WITH_NEIGHBOURS)
+    return thresholds
 
 
 def gate_lessons(
@@ -101,6 +103,8 @@ def _naming(passages: list[Record], tokenize: ReviewTokenizer) -> list[Window]:
     return [window for window, one in zip(windows, lessons, strict=True) if one.targets[1] == 1]
 
 
-def _cut(extractor: Extractor, windows: Sequence[Window], which: int) -> float:
+def _cut(
+    extractor: Extractor, windows: Sequence[Window], which: int, recall: float = GATE_RECALL
+) -> float:
     scores = extractor.read.gate_scores(windows)[:, which]
-    return round(float(np.quantile(scores, 1 - GATE_RECALL, method="lower")) - 0.001, 3)
+    return round(float(np.quantile(scores, 1 - recall, method="lower")) - 0.001, 3)

@@ -14,7 +14,7 @@ from metrics_coqe.scoring import score
 from modeling_coqe.extraction import Extractor
 from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
 from modeling_coqe.records import Record
-from modeling_coqe.settings import OPEN_EXITS
+from modeling_coqe.settings import UNUSED_GATE
 from modeling_coqe.torch_network import torch_extractor
 
 from .building import build_model
@@ -118,8 +118,8 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
     run = Run(*build_model(recipe, data), data, accelerator)
     config = run.model.config
     earlier = earlier_runs(config, recipe.start_from)
-    inherited = {name: getattr(config, name) for name in OPEN_EXITS}
-    config.update(OPEN_EXITS)
+    inherited = {name: getattr(config, name) for name in UNUSED_GATE}
+    config.update(UNUSED_GATE)
     has_flag = config.verdicts and any(pool.as_corpus for pool in data.train)
     config.corpus_calibration = (config.corpus_calibration or _UNFITTED) if has_flag else None
     if config.verdicts and recipe.start_from and not data.passages:
@@ -138,7 +138,7 @@ def train(recipe: Recipe, data: Data, output: Path) -> Outcome | None:
         if recipe.exits:
             with accelerator.autocast():
                 config.update(set_exits(run.model, run.extractor(), data, recipe.seed, inherited))
-        config.update({name: recipe.model[name] for name in OPEN_EXITS.keys() & recipe.model})
+        config.update({name: recipe.model[name] for name in UNUSED_GATE.keys() & recipe.model})
     else:
         _train_later_stages(run)
         tuning = Tuning("recipe" if "threshold" in recipe.model else "kept")

@@ -7,7 +7,7 @@ from transformers import AutoTokenizer, BertConfig
 
 from modeling_coqe.configuration_coqe import COQEConfig
 from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
-from modeling_coqe.settings import OPEN_EXITS
+from modeling_coqe.settings import UNUSED_GATE
 from modeling_coqe.torch_network import torch_extractor
 from runtime_coqe.folders import SHIPPED
 from training_coqe import exits, gate_lessons
@@ -95,11 +95,11 @@ def test_narrowing_drops_constant_units_and_moves_them_into_the_bias(passages, t
 
 def test_a_trained_gate_keeps_unseen_comparisons_and_stops_other_sentences(written, tokenizer):
     model = COQEForQuintupleExtraction.from_pretrained(SHIPPED)
-    model.config.update(OPEN_EXITS | {"verdicts": False})
+    model.config.update(UNUSED_GATE | {"verdicts": False})
     model.gate = type(model.gate)(model.config.encoder.hidden_size, verdicts=False)
     extractor, dev = torch_extractor(model, tokenizer), written[::2]
     data = Data([Pool("", "", written[1::2])], {"dev": dev})
-    threshold = exits.set_exits(model, extractor, data, 0, OPEN_EXITS)["gate_threshold"]
+    threshold = exits.set_exits(model, extractor, data, 0, UNUSED_GATE)["gate_threshold"]
 
     def passed(comparative):
         texts = [one["text"] for one in dev if one["comparative"] == comparative]
