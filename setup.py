@@ -11,6 +11,7 @@ DEVELOPMENT = [
     "import-linter",
     "mypy",
     "playwright",
+    "psutil",
     "pytest",
     "ruff",
     "setuptools>=77",

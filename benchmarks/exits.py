@@ -9,7 +9,7 @@ from runtime_coqe import load_extractor
 from training_coqe.review_labels import is_held_out, read_reviews, read_rows, reviews_file
 
 from .common import DOMAINS, percent, reviews_folder, table
-from .verdict_scoring import tally
+from .verdict_scoring import judged
 from .verdicts import report_answers
 
 Rows = Iterator[Sequence[object]]
@@ -38,14 +38,14 @@ def _findings(records: list[Record]) -> tuple[set[str], set[str]]:
     }
 
 
-def report_rows(extractors: dict[str, Extractor]) -> Rows:
-    """Of the verdicts in a report on each dev domain's labelled reviews."""
-    for name, extract in extractors.items():
-        counts = [_tally(extract, domain) for domain in DOMAINS["dev"]]
-        yield [name, *(sum(one[key] for one in counts) for key in ("required", "found", "wrong"))]
+def report_rows(fast: Extractor, ungated: Extractor) -> Rows:
+    """Of the required verdicts that a report on each dev domain's labelled reviews finds."""
+    for domain in DOMAINS["dev"]:
+        kept, every = _found(fast, domain), _found(ungated, domain)
+        yield [domain, len(every), len(every - kept), len(kept - every)]
 
 
-def _tally(extract: Extractor, domain: str) -> dict[str, int]:
+def _found(extract: Extractor, domain: str) -> set[tuple[int, str]]:
     labels = read_rows(reviews_folder().parent / "verdicts" / f"{domain}.jsonl")
     gold = {row["id"]: row["verdicts"] for row in labels}
     rows = [row for row in read_rows(reviews_file(reviews_folder(), domain)) if row["id"] in gold]
@@ -53,13 +53,14 @@ def _tally(extract: Extractor, domain: str) -> dict[str, int]:
         record | {"row": number, "meta": rows[number]}
         for number, record in enumerate(extract([row["review"] for row in rows]))
     ]
-    return tally(report_answers(records), gold)
+    marked = judged(report_answers(records), gold)
+    return {(one.review, label["names"][0]) for one, label, mark in marked if mark == "right"}
 
 
 def main(model: str | None = None) -> None:
     fast, ungated = load_extractor(model), load_extractor(model, gate=False)
-    rows = report_rows({"No gate": ungated, "With the gate": fast})
-    print(table(["Labelled dev reviews", "Required verdicts", "Found", "Wrong entries"], rows))
+    columns = ["Labelled reviews of", "Right verdicts with no exits", "Lost", "Gained"]
+    print(table(columns, report_rows(fast, ungated)))
     columns = ["Held-out fifth of", "Quintuples", "Lost, %", "Verdicts", "Lost, %"]
     print(table(columns, finding_rows(fast, ungated)))
 

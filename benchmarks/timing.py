@@ -17,7 +17,7 @@ from transformers import AutoModel, AutoTokenizer
 from modeling_coqe.extraction import Extractor
 from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
 from modeling_coqe.sentences import split_sentences
-from runtime_coqe.onnx_network import onnxruntime
+from runtime_coqe.onnx_network import onnxruntime  # with its telemetry off
 
 BASELINES = {"English": "google-bert/bert-base-uncased", "Chinese": "google-bert/bert-base-chinese"}
 _SAMPLED_BATCHES = 12

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import compress
+from itertools import compress, islice
 from typing import Generic, TypeVar, cast
 
 import numpy as np
@@ -19,6 +19,8 @@ Reader = TypeVar("Reader", bound=Callable[[Sequence[Window]], list[Reading]])
 Chunk = list[tuple[Record, Review]]
 
 _WINDOWS_AT_ONCE = 4096
+# In log odds. The gate sees one sentence, and "I also own a Veltro" says little by itself.
+_BESIDE_COMPARISON = 2.5
 
 
 class Extractor(Generic[Reader]):
@@ -46,7 +48,7 @@ class Extractor(Generic[Reader]):
         records: list[Record] = []
         for chunk in self._chunks(texts, split):
             gate = self._gate([window for _, review in chunk for window in review.windows])
-            self._add_quintuples(chunk, _reach(gate[:, 0], self.settings.gate_threshold), threshold)
+            self._add_quintuples(chunk, gate, threshold)
             if self.settings.verdicts:
                 self._add_verdicts(chunk, gate)
             records += [record for record, _ in chunk]
@@ -80,9 +82,9 @@ class Extractor(Generic[Reader]):
             return np.zeros((len(windows), 2))
         return cast(Stages, self.read).gate_scores(windows)
 
-    def _add_quintuples(self, chunk: Chunk, passed: list[bool], threshold: float) -> None:
+    def _add_quintuples(self, chunk: Chunk, gate: np.ndarray, threshold: float) -> None:
         every = ((record, window) for record, review in chunk for window in review.windows)
-        chosen = list(compress(every, passed))
+        chosen = list(compress(every, gate[:, 0] >= _lowest(self.settings.gate_threshold)))
         readings = self.read([window for _, window in chosen])
         for (record, window), reading in zip(chosen, readings, strict=True):
             if reading is not None:
@@ -91,20 +93,20 @@ class Extractor(Generic[Reader]):
                 record["quintuples"] += [one for one in found if one["score"] >= threshold]
 
     def _passages(self, chunk: Chunk, gate: np.ndarray) -> Iterator[tuple[Record, Review, Window]]:
-        """A sentence that may hold a name is read. Its neighbours are too if the name is likely,
-        or if one of them compares, as in "I also own a Veltro. This one is lighter"."""
-        passed = _reach(gate[:, 1], self.settings.verdict_gate_threshold)
-        likely, compares = _reach(gate[:, 1], self.settings.context_threshold), gate[:, 0] > 0
-        end = 0
+        """Each sentence that may hold a verdict's name and, if that is likely, its neighbours."""
+        least = _lowest(self.settings.verdict_gate_threshold)
+        likely = _lowest(self.settings.context_threshold)
+        logits = iter(gate.tolist())
         for record, review in chunk:
-            start, end = end, end + len(review.windows)
-            read = [at for at in range(start, end) if passed[at]]
+            own = list(islice(logits, len(review.windows)))
+            compares = [False, *(logit > 0 for logit, _ in own), False]
+            read = {at: logit for at, (_, logit) in enumerate(own) if logit >= least}
             wide = [
-                at - start
-                for at in read
-                if likely[at] or any(compares[n] for n in (at - 1, at + 1) if start <= n < end)
+                at
+                for at, logit in read.items()
+                if logit + _BESIDE_COMPARISON * (compares[at] or compares[at + 2]) >= likely
             ]
-            for passage in self.tokenize.passages(review, wide, [at - start for at in read]):
+            for passage in self.tokenize.passages(review, wide, read) if read else ():
                 yield record, review, passage
 
     def _add_verdicts(self, chunk: Chunk, gate: np.ndarray) -> None:
@@ -129,5 +131,5 @@ class Extractor(Generic[Reader]):
         return sorted(found, key=reading_order)
 
 
-def _reach(logits: np.ndarray, threshold: float | None) -> list[bool]:
-    return (logits >= (-math.inf if threshold is None else threshold)).tolist()
+def _lowest(threshold: float | None) -> float:
+    return -math.inf if threshold is None else threshold

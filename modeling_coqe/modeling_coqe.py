@@ -229,6 +229,8 @@ class COQEForQuintupleExtraction(PreTrainedModel):
         if labels is not None:
             if self.training:  # the exits were set for the weights as they were
                 config.update(UNUSED_GATE)
+                if cases is None:  # or `as_corpus` would pass by what is being taught
+                    config.corpus_calibration = None
             masks = {"attention_mask": attention_mask, "word_mask": word_mask}
             if "name_tags" in labels:
                 traits, pointers = self.judge(words, word_mask)

@@ -15,6 +15,7 @@ from tokenizers import Tokenizer
 from tqdm import tqdm
 
 from modeling_coqe.batching import case_array, opinion_markers, token_arrays, word_arrays
+from modeling_coqe.configuration_coqe import COQEConfig
 from modeling_coqe.modeling_coqe import COQEForQuintupleExtraction
 from modeling_coqe.tokenizing import ReviewTokenizer, Window
 
@@ -22,7 +23,7 @@ from .quantisation import quantise
 from .torch_model import load_model
 
 _OPSET = 20
-_SAMPLE_TOKENS = 32
+_SAMPLE_ROWS, _SAMPLE_TOKENS = 37, 32
 
 
 class _Method(torch.nn.Module):
@@ -52,7 +53,7 @@ def export(folder: Path, destination: Path) -> None:
     # Fused attention traces into more operations than the plain one.
     model.encoder.set_attn_implementation("eager")
     destination.mkdir()
-    windows = _sample_windows(model, Tokenizer.from_file(str(folder / "tokenizer.json")))
+    windows = _sample_windows(model.config, Tokenizer.from_file(str(folder / "tokenizer.json")))
     for method, inputs in tqdm(_sample_inputs(model, windows).items(), "Exporting", leave=False):
         owner = _GateAlone(model) if method == "gate_logits" else model
         graph = _trace(_Method(owner, method, list(inputs)).eval(), inputs)
@@ -62,23 +63,21 @@ def export(folder: Path, destination: Path) -> None:
     np.savez(destination / "chains.npz", start=start, step=step, end=end)
 
 
-def _sample_windows(model: COQEForQuintupleExtraction, tokenizer: Tokenizer) -> list[Window]:
+def _sample_windows(config: COQEConfig, tokenizer: Tokenizer) -> list[Window]:
     """Common words, punctuation and any others at random, which suits a model of any language."""
-    config, rng = model.config, random.Random(0)
-    tokenize = ReviewTokenizer(tokenizer, config.lowercase, min(config.max_tokens, _SAMPLE_TOKENS))
+    rng, length = random.Random(0), min(config.max_tokens, _SAMPLE_TOKENS) - 1
+    ids = rng.choices(range(tokenizer.get_vocab_size()), k=_SAMPLE_ROWS * length)
     common = config.common_words.split() + list(",.?!'-()，") * 8
-    rare = [
-        tokenizer.decode([id_]) for id_ in rng.choices(range(tokenizer.get_vocab_size()), k=500)
-    ]
-    words = rare + rng.choices(common, k=len(rare))
-    return tokenize(" ".join(rng.sample(words, len(words))), split=False).windows
+    words = (rng.choice([tokenizer.decode([one]), rng.choice(common)]) for one in ids)
+    tokenize = ReviewTokenizer(tokenizer, config.lowercase, length)
+    return tokenize(" ".join(words), split=False).windows[:_SAMPLE_ROWS]
 
 
 def _sample_inputs(
     model: COQEForQuintupleExtraction, windows: list[Window]
 ) -> dict[str, dict[str, torch.Tensor]]:
     # Tracing records one path, so the sample has padding, and no two axes of one size.
-    step = _SAMPLE_TOKENS + 1
+    step = max(len(window.ids) for window in windows) + 1
     tokens = _tensors(token_arrays(windows, step))
     words = _tensors(word_arrays(windows))
     mask, word_tokens = tokens["attention_mask"], words["word_tokens"]

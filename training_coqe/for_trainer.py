@@ -57,7 +57,9 @@ class COQECollator:
             )
 
     def __call__(self, rows: Sequence[Record]) -> dict[str, Any]:
-        return collate(list(map(_example, rows)), self.config)
+        batch = collate(list(map(_example, rows)), self.config)
+        del batch["cases"]  # no row has the flag for the corpora's conventions
+        return batch
 
 
 def _row(example: Example) -> Record:

@@ -183,7 +183,7 @@ def _calibrate_as_corpus(run: Run) -> None:
     config, dev = run.model.config, chain(*run.data.dev.values())
     with run.accelerator.autocast():
         calibration = fit_calibration(run.extractor(as_corpus=True), dev, is_exact)
-    config.corpus_calibration = calibration or config.corpus_calibration
+    config.corpus_calibration = calibration  # with none, the flag is not used
     config.corpus_threshold = best_threshold(run.candidates())
 
 

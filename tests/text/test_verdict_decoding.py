@@ -69,7 +69,7 @@ def test_any_scores_give_verdicts_whose_spans_lie_in_their_evidence(seed, tokeni
     review = tokenize(text)
     chosen = sorted(rng.sample(range(len(review.windows)), len(review.windows) // 3 + 1))
     owned, verdicts = [], []
-    for passage in tokenize.passages(review, chosen):
+    for passage in tokenize.passages(review, chosen[::2], chosen):
         count = len(passage.words)
         owned += [passage.word_spans[word] for word in passage.owned]
         logits = numbers.normal(0, 2, (count, TRAITS)), numbers.normal(0, 2, (count, 7, count))
@@ -84,3 +84,9 @@ def test_any_scores_give_verdicts_whose_spans_lie_in_their_evidence(seed, tokeni
             assert text[span["start"] : span["end"]] == span["text"]
             assert one["evidence"]["start"] <= span["start"] < span["end"] <= one["evidence"]["end"]
         assert not any("😍" in span["text"] for span in [one["name"], *one["aspects"]])
+
+
+def test_a_passage_has_neighbours_only_where_they_are_asked_for(tokenize):
+    review = tokenize("One. Two. Three. Four. Five. Six. Seven. Eight.")
+    passages = tokenize.passages(review, wide=[0, 2], alone=[0, 2, 3, 5, 6])
+    assert [one.sentence.text for one in passages] == ["One. Two. Three. Four.", "Six.", "Seven."]

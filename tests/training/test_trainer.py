@@ -40,6 +40,9 @@ def test_the_example_of_the_docs_learns_and_scores(tmp_path, monkeypatch):
     saved = COQEForQuintupleExtraction.from_pretrained("my-car-model")
     assert saved.extract(names["car"]["validation"]["text"], split=False) == names["found"]
     assert untaught.config.gate_threshold is not None and saved.config.gate_threshold is None
+    assert saved.extract(
+        car := names["car"]["validation"]["text"], as_corpus=True
+    ) == saved.extract(car)
 
 
 def test_rows_collate_to_the_batches_of_our_own_loop(written, tokenizer):
@@ -49,6 +52,7 @@ def test_rows_collate_to_the_batches_of_our_own_loop(written, tokenizer):
     rows = preprocess(records, tokenizer, config, split=False)
     assert len(rows) > len(records)
     expected = collate(make_examples(records, tokenize), config)
+    assert not expected.pop("cases").any()
     torch.testing.assert_close(COQECollator(config)(list(rows)), expected)
 
 
