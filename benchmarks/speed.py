@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import string
 import sys
 import tempfile
 import time
@@ -124,11 +125,16 @@ def odd_rows(folder: Path) -> Rows:
     size, extract = 100_000, load_extractor()
     english, chinese = (" ".join(held_out(name).values())[:size] for name in REVIEW_FILES)
     rng = random.Random(0)
-    rows = {f"`{unit}` repeated": (unit * size)[:size] for unit in ("a", "a ", "<a ", "比")}
-    rows["`比` between random characters"] = "比".join(rng.choices(chinese, k=size // 2))
+    units = ("a", "<a ", "比", "better than ", "X比Y好，")
+    rows = {f"`{unit}` repeated": unit * size for unit in units} | {
+        "`比` between random characters": "比".join(rng.choices(chinese, k=size)),
+        "Random ASCII": "".join(rng.choices(string.printable[:95], k=size)),
+        "`<` before random letters": " <".join(rng.choices(string.ascii_lowercase, k=size)),
+        "Nothing but short comparisons": "".join(f"G{n} beats X{n}. " for n in range(size)),
+    }
+    ordinary = {text is english: seconds(extract, [text]) for text in (english, chinese)}
     for name, text in rows.items():
-        ordinary = seconds(extract, [english if text.isascii() else chinese])
-        yield [name, f"{seconds(extract, [text]) / ordinary:.1f}"]
+        yield [name, f"{seconds(extract, [text[:size]]) / ordinary[text.isascii()]:.1f}"]
 
 
 def calls(folder: Path) -> Rows:

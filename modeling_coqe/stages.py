@@ -1,6 +1,6 @@
 """The gate and the three stages over batches. PyTorch and ONNX Runtime differ only in `Network`."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, Protocol
 
 import numpy as np
@@ -66,13 +66,13 @@ class Stages:
         step: int,
         scale: int = 1,
     ) -> list[Any]:
-        """One result per window. Those with the same text are read once."""
-        keys = [(window.sentence.text, window.first_word) for window in windows]
+        """One result per window. Those with the same content are read once."""
+        keys = [window.content for window in windows]
         distinct = list(dict(zip(keys, windows, strict=True)).items())
         tokens = scale * self.network.batch_tokens
         batches = list(batches_by_length([one for _, one in distinct], tokens, step))
         outputs = self.network.map(function, ([distinct[i][1] for i in batch] for batch in batches))
-        results: dict[tuple[str, int], Any] = {}
+        results: dict[Hashable, Any] = {}
         for batch, output in zip(batches, outputs, strict=True):
             results.update(zip((distinct[i][0] for i in batch), output, strict=True))
         return [results[key] for key in keys]
@@ -124,6 +124,7 @@ class Stages:
             (row, *found)
             for row, spans in span_probabilities.items()
             for found in likely_opinions(spans)
+            if found[0][0] in windows[row].owned
         ]
         for start in range(
             0, len(anchors), len(windows)

@@ -1,6 +1,6 @@
 """From a review to windows of token ids that remember where their words stand."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain
@@ -75,6 +75,13 @@ class Window:
         return self.sentence.words[self.first_word : self.first_word + len(self.pieces)]
 
     @property
+    def content(self) -> Hashable:
+        """Equal for windows that are read alike, as those of a repetitive row are."""
+        if len(self.pieces) == len(self.sentence.words):
+            return self.sentence.text
+        return *self.words, *self.line_starts, self.owned
+
+    @property
     def cases(self) -> bytearray:
         """The letter case of each token's word."""
         cases = bytearray().join([b"\1", *map(_cases, self.words, map(len, self.pieces)), b"\1"])
@@ -85,10 +92,9 @@ class Window:
     @property
     def line_starts(self) -> list[int]:
         """A line break is no token, and often all that parts two sentences of a passage."""
-        if "\n" not in self.sentence.text:
-            return []
-        starts = (word - self.first_word for word in self.sentence.line_starts)
-        return [word for word in starts if 0 < word < len(self.pieces)]
+        starts = self.sentence.line_starts
+        words = range(1, len(self.pieces)) if starts else ()
+        return [word for word in words if self.first_word + word in starts]
 
     @cached_property
     def word_spans(self) -> list[Span]:

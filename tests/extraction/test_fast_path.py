@@ -8,6 +8,7 @@ import numpy as np
 import onnx
 import pytest
 
+from benchmarks.timing import CountedNetwork
 from metrics_coqe.scoring import exact_quintuple_f1
 from runtime_coqe import load_extractor
 from runtime_coqe.cache import cached_graphs
@@ -26,6 +27,23 @@ def test_a_result_does_not_depend_on_the_other_reviews(fast):
     some = random.Random(0).sample(TEXTS, 80)
     assert fast(some) == [together[text] for text in some]
     assert [fast([text])[0] for text in some] == [together[text] for text in some]
+
+
+@pytest.mark.parametrize("unit", ["<a ", "比", "better than ", "X比Y好，", "G1 beats X2\n"])
+def test_a_repetitive_row_costs_the_network_no_more_for_being_longer(unit):
+    def batches(repeats):
+        extract = load_extractor()
+        network = CountedNetwork(extract)
+        extract([unit * repeats])
+        return len(network.calls)
+
+    assert 0 < batches(8000) <= 2 * batches(800)
+
+
+def test_windows_that_are_read_once_each_keep_their_own_offsets(fast):
+    unit = "新款的油耗比老款低，"
+    (record,) = fast([unit * 200])
+    assert {one["opinion"]["start"] // len(unit) for one in record["quintuples"]} == set(range(200))
 
 
 def test_no_product_can_saturate_a_cpu_without_vnni(fast):
