@@ -21,12 +21,7 @@ from runtime_coqe.onnx_network import onnxruntime  # with its telemetry off
 
 BASELINES = {"English": "google-bert/bert-base-uncased", "Chinese": "google-bert/bert-base-chinese"}
 _SAMPLED_BATCHES = 12
-# A small parent, because a child's peak memory starts from that of the process that forked it.
-_MEASURE = (
-    "import resource, subprocess, sys, time; start = time.perf_counter();"
-    "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
-    "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-)
+_MEASURE = Path(__file__).with_name("measure_process.py")
 
 
 def seconds(function: Callable[..., Any], *arguments: Any, **options: Any) -> float:
@@ -36,12 +31,10 @@ def seconds(function: Callable[..., Any], *arguments: Any, **options: Any) -> fl
 
 
 def process(*command: str | Path, **options: Any) -> tuple[float, float]:
-    """Seconds and, on Linux, peak megabytes."""
-    output = subprocess.check_output(
-        [sys.executable, "-c", _MEASURE, *map(str, command)], **options
-    )
-    elapsed, kilobytes = map(float, output.split())
-    return elapsed, kilobytes / 1024
+    """Seconds and, on Linux, peak megabytes, the command's own children included."""
+    output = subprocess.check_output([sys.executable, "-P", _MEASURE, *command], **options)
+    elapsed, peak = map(float, output.split())
+    return elapsed, peak / 2**20
 
 
 @torch.no_grad()

@@ -31,7 +31,7 @@ from .sources import is_result, on_disk, read_results
 from .tables import STATUSES, report_tables, summary
 
 MOST_WARNINGS = 10
-# Past this the report needs as much memory as the model, which a process never wholly gives back.
+# Of text. Its report needs as much memory as the model, which a process never wholly gives back.
 LARGE_BYTES = 5_000_000
 
 
@@ -75,10 +75,13 @@ class ReportJob:
             show_products(read_results(results, extent=False), self.settings)
             return read_results(results, self.options.extent), False
         reviews = stack.enter_context(open_spool())
-        read = read_reviews(unread, self.text_column, self.encoding)
-        size = sum(len(reviews.append(review)) for review in read)
+        size = 0
+        for review in read_reviews(unread, self.text_column, self.encoding):
+            reviews.append(review)
+            size += len(review["text"].encode(errors="replace"))
         # A dry run, so that a mistyped column or product fails before the model runs.
-        build_report(chain(read_results(results, extent=False), reviews), self.settings)
+        blanks = (review | {"text": ""} for review in reviews)
+        build_report(chain(read_results(results, extent=False), blanks), self.settings)
         show_products(chain(read_results(results, extent=False), reviews), self.settings)
         job = replace(extraction_job(self.options), apart=size > LARGE_BYTES)
         journal, run = stack.enter_context(

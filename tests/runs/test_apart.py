@@ -44,7 +44,7 @@ def test_a_failure_there_is_raised_here(tmp_path, load, error, message):
     ids=["ctrl-c", "kill"],
 )
 def test_a_large_report_that_is_stopped_leaves_no_process(tmp_path, stop):
-    lines = (f"The G{row} has a worse zoom than the G7." for row in range(LARGE_BYTES // 80))
+    lines = (f"The G{row} has a worse zoom than the G7." for row in range(LARGE_BYTES // 40))
     (tmp_path / "reviews.csv").write_text("\n".join(["review", *lines]))
     process = subprocess.Popen(
         [Path(sys.executable).with_name("coqe"), "report", "reviews.csv"],
