@@ -144,6 +144,8 @@ def calls(folder: Path) -> Rows:
     )
     metric, gold = evaluate.load(str(ROOT / "metrics_coqe")), read_corpus("car", "validation")
     found = load_extractor()([record["text"] for record in gold], split=False)
+    # The gate would stop any other at once, which says nothing of how the time grows.
+    comparing = [record["text"] for record in found if record["quintuples"]]
 
     def score(count: int) -> None:
         metric.compute(
@@ -156,10 +158,10 @@ def calls(folder: Path) -> Rows:
             pipe.model(**pipe.tokenizer([_SENTENCE] * count, return_tensors="pt"))
 
     cases = {
-        "Pipeline, 1 and 256 sentences": (
-            lambda count: pipe([one["text"] for one in gold[:count]]),
+        "Pipeline, 1 and 200 sentences that compare": (
+            lambda count: pipe(comparing[:count]),
             1,
-            256,
+            200,
         ),
         "Model, 1 and 256 sentences": (forward, 1, 256),
         "Metric, 1,000 and 100,000 records": (score, 1000, 100_000),
