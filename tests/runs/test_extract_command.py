@@ -11,9 +11,12 @@ import time
 from contextlib import ExitStack
 from functools import partial
 from importlib.metadata import version
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
+
+from app_coqe.runs.runner import CHUNK_ROWS
 
 BIN = Path(sys.executable).parent
 ROWS = 9000
@@ -30,13 +33,18 @@ def extract(*arguments, **options):
 def wait_for(condition, process):
     while not condition():
         assert process.poll() is None
-        time.sleep(0.005)
+        time.sleep(0.02)
+
+
+def whole_chunks(output):
+    """A kill can cut a write short, and only whole chunks are resumed from."""
+    records = Path(f"{output}.partial") / "records"
+    return records.read_bytes().count(b"\n") // CHUNK_ROWS if records.exists() else 0
 
 
 def start_writing(source, output, *arguments):
-    """Start a run, and return once it has written more than was there."""
-    records = Path(f"{output}.partial") / "records"
-    before = records.stat().st_size if records.exists() else 0
+    """Start a run, and return once it has written a chunk more than was there."""
+    before = whole_chunks(output)
     command = [BIN / "coqe", "extract", source, "-o", output, *arguments]
     process = subprocess.Popen(
         command,
@@ -45,7 +53,7 @@ def start_writing(source, output, *arguments):
         # A test suite run in the background inherits a deaf ear to Ctrl-C.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    wait_for(lambda: records.exists() and records.stat().st_size > before, process)
+    wait_for(lambda: whole_chunks(output) > before, process)
     return process
 
 
@@ -181,9 +189,9 @@ def test_a_cluster_that_loses_its_workers_says_so_and_goes_on(source, unbroken, 
     process = start_writing(source, output, "--scheduler", address)
     for worker in workers:
         worker.kill()
-    assert any("Resuming after" in line for line in process.stderr)
-    assert any("No worker is connected" in line for line in process.stderr)
-    assert not output.exists()
+    shown = takewhile(lambda line: "No worker is connected" not in line, process.stderr)
+    assert "Resuming after" in "".join(shown)
+    assert process.poll() is None and not output.exists()
     start_worker()
     process.communicate(timeout=600)
     assert process.returncode == 0
